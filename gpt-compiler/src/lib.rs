@@ -1,0 +1,1 @@
+//! Compiles definitions into forms and validators.

@@ -1,0 +1,1 @@
+//! The entry point of `#[derive(Form)]`. Use it through `gpt-runtime`.

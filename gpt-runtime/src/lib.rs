@@ -1,0 +1,1 @@
+//! One Rust type gives a bounded JSON Schema and its one-pass validator.
