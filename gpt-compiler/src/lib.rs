@@ -1,1 +1,4 @@
 //! Compiles definitions into forms and validators.
+
+#[cfg(feature = "schema-file")]
+pub mod schema_file;
