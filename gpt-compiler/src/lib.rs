@@ -1,4 +1,6 @@
 //! Compiles definitions into forms and validators.
 
+#[cfg(feature = "review")]
+pub mod review;
 #[cfg(feature = "schema-file")]
 pub mod schema_file;
