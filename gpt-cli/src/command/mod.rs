@@ -1,0 +1,49 @@
+//! The commands, one to a file.
+
+mod completions;
+mod diff;
+mod review;
+mod sample;
+mod view;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gpt_compiler::review::Consumer;
+
+/// How a command ended, if not in trouble.
+pub enum Status {
+    Fine,
+    Finding,
+}
+
+impl Status {
+    fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Self::Fine } else { Self::Finding }
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Review(review::Args),
+    Diff(diff::Args),
+    View(view::Args),
+    Sample(sample::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub async fn run(self, json: bool) -> Result<Status> {
+        match self {
+            Self::Review(args) => args.run(json).await,
+            Self::Diff(args) => args.run(json).await,
+            Self::View(args) => args.run(json).await,
+            Self::Sample(args) => args.run().await,
+            Self::Completions(args) => args.run(),
+        }
+    }
+}
+
+/// Reads a consumer's name, and lets help and completions list them.
+fn consumer() -> impl TypedValueParser<Value = Consumer> {
+    PossibleValuesParser::new(Consumer::ALL.iter().map(|it| it.name())).try_map(|name| name.parse())
+}
