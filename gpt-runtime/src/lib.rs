@@ -1,1 +1,89 @@
-//! One Rust type gives a bounded JSON Schema and its one-pass validator.
+//! One Rust type gives a bounded JSON Schema, the *form*, and the validator that enforces just that.
+//!
+//! ```
+//! use gpt_runtime::{Form, Root};
+//!
+//! /// A note for later.
+//! #[derive(Form)]
+//! #[form(root)]
+//! struct Note {
+//!     #[form(len = 1..=280)]
+//!     text: String,
+//!     #[form(items = ..=8, len = 1..=24)]
+//!     tags: Vec<String>,
+//! }
+//!
+//! // Give this to a model as its output schema. It is finished at compile time.
+//! assert!(Note::SCHEMA.contains(r#""text":{"type":"string","minLength":1,"maxLength":280}"#));
+//!
+//! let note = Note::decode(r#"{"text": "Buy milk", "tags": ["home"]}"#)?;
+//! assert_eq!(note.tags, ["home"]);
+//!
+//! let rejection = Note::check(r#"{"text": "Buy milk", "tag": []}"#).unwrap_err();
+//! assert_eq!(rejection.to_string(), r#"at /tag (byte 21): unknown member; did you mean "tags"?"#);
+//! # Ok::<(), gpt_runtime::Rejection>(())
+//! ```
+//!
+//! A body is accepted exactly when it is strict JSON and the form admits it. Start at [`Root`].
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `derive` (default) | `#[derive(Form)]` |
+//! | `pattern` | `#[form(pattern = "...")]` |
+//! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json` | Those crates' types as fields |
+
+#[doc(hidden)]
+mod int;
+#[doc(hidden)]
+mod limits;
+#[doc(hidden)]
+mod link;
+#[cfg(feature = "pattern")]
+#[doc(hidden)]
+mod pattern;
+#[doc(hidden)]
+mod read;
+mod rejection;
+mod rule;
+#[doc(hidden)]
+mod shape;
+mod traits;
+#[doc(hidden)]
+mod types;
+
+#[cfg(feature = "derive")]
+pub use gpt_derive::Form;
+
+pub use crate::read::check_json;
+pub use crate::rejection::Rejection;
+pub use crate::rule::{Number, Rule, Types};
+pub use crate::traits::{Decode, DecodeOwned, Form, Root};
+
+/// What generated code needs. None of it is public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use core::convert::From;
+    pub use core::default::Default;
+    pub use core::option::Option::{None, Some};
+    pub use core::primitive::{str, u8};
+    pub use core::result::Result::{self, Err, Ok};
+    pub use core::{column, concat, line, module_path, option_env, unreachable};
+
+    pub use crate::Rejection;
+    pub use crate::int::Int;
+    pub use crate::limits::{Limits, Pattern, Span};
+    pub use crate::link::{Outline, Plan, check_field, text};
+    #[cfg(feature = "pattern")]
+    pub use crate::pattern::Regex;
+    pub use crate::read::{
+        Attempts, Check, Join, Levels, Members, Mode, NO_KEY, Names, Reader, Scalar, Step, Table,
+        object, run,
+    };
+    pub use crate::shape::{
+        Definition, Field, Id, Itself, Layout, Link, Named, Presence, Shape, Style, Values, Variant,
+    };
+    pub use crate::traits::{Decode, Form, Root};
+    pub use crate::types::Optional;
+}

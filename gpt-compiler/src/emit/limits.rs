@@ -1,0 +1,154 @@
+//! A field's bounds, as the one constant that both the linker and the reader use.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use crate::ir::{Bounds, End, Field, Integer, Item, Limits, Range};
+use crate::json;
+
+/// The limits of all the fields that have any.
+pub(super) fn table(item: &Item) -> TokenStream {
+    let limits = item
+        .fields()
+        .filter_map(|field| field.limits.as_ref())
+        .map(constant);
+    quote!(&[#(#limits),*])
+}
+
+/// A reference to one field's limits.
+pub(super) fn of(item: &Item, field: &Field) -> TokenStream {
+    let mut limited = item.fields().filter(|field| field.limits.is_some());
+    match limited
+        .position(|other| std::ptr::eq(other, field))
+        .map(Literal::usize_unsuffixed)
+    {
+        Some(index) => quote!(&<Self as __gpt::Named>::LIMITS[#index]),
+        None => quote!(&__gpt::Limits::NONE),
+    }
+}
+
+fn constant(limits: &Limits) -> TokenStream {
+    let len = limits.len.iter().map(span);
+    let items = limits.items.iter().map(span);
+    let range = limits.range.iter().map(|range| match range {
+        Range::Integers(bounds) => {
+            let span = span(bounds);
+            quote!(integers(#span))
+        }
+        Range::Floats(low, high) => {
+            let [low, high] = [*low, *high].map(|end| {
+                let (value, json) = (float(end), json::float(end));
+                quote!((#value, #json))
+            });
+            quote!(floats(#low, #high))
+        }
+    });
+    let flags = [
+        (limits.exclusive_min, quote!(exclusive_min)),
+        (limits.exclusive_max, quote!(exclusive_max)),
+        (limits.unique, quote!(unique)),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter_map(|(set, flag)| set.then_some(flag));
+    let factor = limits.multiple_of.into_iter().map(Literal::u128_unsuffixed);
+    let depth = limits.depth.iter().map(depth);
+    let pattern = limits.pattern.iter().map(|pattern| {
+        let (json, source, translated) = (
+            json::string(&pattern.source),
+            &pattern.source,
+            &pattern.translated,
+        );
+        quote!(__gpt::Pattern {
+            json: #json,
+            source: #source,
+            matches: |__text| {
+                static REGEX: __gpt::Regex = __gpt::Regex::new(#translated);
+                REGEX.matches(__text)
+            },
+        })
+    });
+    let each = of_elements(limits).map(|each| constant(&each)).into_iter();
+    let keys = limits.keys.iter().map(|keys| constant(keys));
+    quote! {
+        __gpt::Limits::NONE #(.len(#len))* #(.items(#items))* #(.#range)* #(.#flags())* #(.multiple_of(#factor))*
+            #(.depth(#depth))* #(.pattern(#pattern))* #(.each(&const { #each }))* #(.keys(&const { #keys }))*
+    }
+}
+
+/// What `each(...)` says, with the words that reach through a collection. `None` if these limits say
+/// nothing of collections, and so serve for elements as they are.
+fn of_elements(outer: &Limits) -> Option<Limits> {
+    if outer.items.is_none() && outer.each.is_none() && outer.keys.is_none() && !outer.unique {
+        return None;
+    }
+    let each = outer.each.as_deref().cloned().unwrap_or_default();
+    Some(Limits {
+        len: each.len.or_else(|| outer.len.clone()),
+        range: each.range.or_else(|| outer.range.clone()),
+        exclusive_min: each.exclusive_min || outer.exclusive_min,
+        exclusive_max: each.exclusive_max || outer.exclusive_max,
+        multiple_of: each.multiple_of.or(outer.multiple_of),
+        pattern: each.pattern.or_else(|| outer.pattern.clone()),
+        depth: each.depth.or_else(|| outer.depth.clone()),
+        ..each
+    })
+}
+
+fn span(
+    Bounds {
+        low,
+        high,
+        inclusive,
+    }: &Bounds,
+) -> TokenStream {
+    let low = low
+        .as_ref()
+        .map(end)
+        .map_or_else(|| quote!(__gpt::None), |low| quote!(__gpt::Some(#low)));
+    let high = end(high);
+    quote!(__gpt::Span { low: #low, high: #high, inclusive: #inclusive })
+}
+
+fn end(end: &End) -> TokenStream {
+    match end {
+        End::Literal(literal) => integer(*literal),
+        End::Arithmetic(expression) => quote!(__gpt::Int::signed(#expression)),
+        End::Constant(expression) => quote!(__gpt::Int::of(#expression)),
+    }
+}
+
+pub(super) fn integer(
+    Integer {
+        negative,
+        magnitude,
+    }: Integer,
+) -> TokenStream {
+    let magnitude = Literal::u128_unsuffixed(magnitude);
+    quote!(__gpt::Int::new(#negative, #magnitude))
+}
+
+pub(super) fn float(float: f64) -> TokenStream {
+    let (sign, magnitude) = (
+        (float < 0.0).then(|| quote!(-)),
+        format!("{:?}", float.abs()),
+    );
+    let magnitude: Literal = magnitude
+        .parse()
+        .expect("a finite float prints as a literal");
+    quote!(#sign #magnitude)
+}
+
+/// A `u32`.
+pub(super) fn depth(depth: &End) -> TokenStream {
+    match depth {
+        End::Literal(literal) => {
+            let depth = Literal::u128_unsuffixed(literal.magnitude);
+            quote!(#depth)
+        }
+        _ => {
+            let depth = end(depth);
+            quote!(const { #depth.depth() })
+        }
+    }
+}

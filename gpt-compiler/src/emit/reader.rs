@@ -1,0 +1,282 @@
+//! A type's reader: one function for `check` and `decode`, generic over which of the two it does.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use syn::parse_quote;
+
+use super::generics::Header;
+use super::limits;
+use super::object::{self, Member, build, names, read, slot};
+use crate::ir::{Item, Layout, Name, Scalar, Style, Variant};
+
+pub(super) fn impls(item: &Item) -> TokenStream {
+    let header = Header::decoding(item);
+    let as_object = quote!(__gpt::object::<__M, Self>(__reader, __levels));
+    let first = &item.variants[0];
+    let (value, shared) = match &item.layout {
+        Layout::Struct | Layout::Converted if first.style == Style::Newtype => {
+            return wrapper(item, header);
+        }
+        Layout::Struct | Layout::Converted => {
+            let shared = (first.style != Style::Tuple).then(|| ok(&object::members(item, first)));
+            if first.style == Style::Object {
+                (as_object, shared)
+            } else {
+                (entered(item, false, &ok(&payload(item, first))), shared)
+            }
+        }
+        Layout::Choice => (
+            choice(item, &item.variants.iter().collect::<Vec<_>>()),
+            None,
+        ),
+        Layout::Untagged => (entered(item, false, &untagged(item)), None),
+        Layout::TaggedStruct { tag } | Layout::Internal { tag } => (
+            as_object,
+            Some(tagged(item, tag, |variant| object::members(item, variant))),
+        ),
+        Layout::Adjacent { tag, content } => (
+            as_object,
+            Some(tagged(item, tag, |variant| {
+                adjacent(item, variant, content)
+            })),
+        ),
+        Layout::External => (units_or(item, as_object), Some(external(item))),
+    };
+    let (value, shared) = (
+        decode(&header, &value),
+        shared.map(|shared| members(&header, &entered(item, true, &shared))),
+    );
+    quote!(#value #shared)
+}
+
+pub(super) fn decode(header: &Header<'_>, body: &TokenStream) -> TokenStream {
+    header.implement(
+        quote!(Decode<'__de>),
+        quote! {
+            #[inline]
+            fn __read<__M: __gpt::Mode>(
+                __reader: &mut __gpt::Reader<'__de>,
+                _: &__gpt::Limits,
+                __levels: __gpt::Levels<'_>,
+            ) -> __gpt::Step<__M::Out<Self>> { #body }
+        },
+    )
+}
+
+pub(super) fn members(header: &Header<'_>, body: &TokenStream) -> TokenStream {
+    header.implement(
+        quote!(Members<'__de>),
+        quote! {
+            #[inline]
+            fn __members<__M: __gpt::Mode, __J: __gpt::Join<'__de>>(
+                __reader: &mut __gpt::Reader<'__de>,
+                __levels: __gpt::Levels<'_>,
+                __join: __J,
+            ) -> __gpt::Step<__M::Out<Self>> { #body }
+        },
+    )
+}
+
+fn ok(value: &TokenStream) -> TokenStream {
+    quote!(__gpt::Ok(#value))
+}
+
+/// Counts a level around `body`, if the type has a `depth`. The cursor may be `within` an object already.
+fn entered(item: &Item, within: bool, body: &TokenStream) -> TokenStream {
+    let Some(depth) = item.depth.as_ref().map(limits::depth) else {
+        return body.clone();
+    };
+    quote! {
+        let __level = __levels.enter(__reader, <Self as __gpt::Named>::ID, #depth, #within)?;
+        let __levels = __level.inside();
+        #body
+    }
+}
+
+/// Refuses a variant at the last level, if the form drops it there.
+fn admit(item: &Item, index: usize, within: bool) -> Option<TokenStream> {
+    let depth = limits::depth(
+        item.depth
+            .as_ref()
+            .filter(|_| !item.variants[index].fields.is_empty())?,
+    );
+    let index = Literal::usize_unsuffixed(index);
+    let dropped = quote!(const { <Self as __gpt::Named>::DEFINITION.drops(<Self as __gpt::Named>::ID, #index) });
+    Some(quote!(__level.admit(__reader, #dropped, #depth, #within)?;))
+}
+
+/// A `match` on a position, whose last arm is the rest.
+fn select(position: &TokenStream, arms: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+    let last = arms.len() - 1;
+    let arms = arms.enumerate().map(|(index, arm)| {
+        let literal = Literal::usize_unsuffixed(index);
+        if index == last {
+            quote!(_ => #arm)
+        } else {
+            quote!(#literal => #arm)
+        }
+    });
+    quote!(match #position { #(#arms),* })
+}
+
+/// A type that is written as its one field. It has members if that has.
+fn wrapper(item: &Item, header: Header<'_>) -> TokenStream {
+    let variant = &item.variants[0];
+    let (field, value) = (
+        &variant.fields[0],
+        decode(&header, &entered(item, false, &ok(&payload(item, variant)))),
+    );
+    if field.limits.is_some() {
+        return value;
+    }
+    let (ty, slot, build) = (&field.ty, slot(0), build(item, variant));
+    let shared = quote! {
+        let #slot = <#ty as __gpt::Members<'__de>>::__members::<__M, __J>(__reader, __levels, __join)?;
+        __gpt::Ok(#build)
+    };
+    let shared = members(
+        &header.with(parse_quote!(#ty: __gpt::Members<'__de>)),
+        &entered(item, true, &shared),
+    );
+    quote!(#value #shared)
+}
+
+/// Reads what a variant holds, as a value of its own, and builds the variant.
+fn payload(item: &Item, variant: &Variant) -> TokenStream {
+    let len = Literal::usize_unsuffixed(variant.fields.len());
+    let reads = variant.fields.iter().enumerate().map(|(index, field)| {
+        let (slot, read, index) = (
+            slot(index),
+            read(item, field),
+            Literal::usize_unsuffixed(index),
+        );
+        let advance =
+            (variant.style == Style::Tuple).then(|| quote!(__reader.tuple(#index, #len)?;));
+        quote!(#advance let #slot = #read;)
+    });
+    let build = build(item, variant);
+    match variant.style {
+        Style::Unit => quote!({ __reader.null()?; #build }),
+        Style::Newtype => quote!({ #(#reads)* #build }),
+        Style::Tuple => quote!({ #(#reads)* __reader.tuple(#len, #len)?; #build }),
+        Style::Object => {
+            let members = object::members(item, variant);
+            quote!({ let __join = __reader.open_object()?; #members })
+        }
+    }
+}
+
+/// Reads one of some unit variants, written as a scalar.
+fn choice(item: &Item, units: &[&Variant]) -> TokenStream {
+    let written: Vec<_> = units.iter().map(|unit| unit.written()).collect();
+    let plain: Vec<_> = written.iter().map(Scalar::plain).collect();
+    let position = if written.iter().all(|value| matches!(value, Scalar::Text(_))) {
+        let names = names(plain.iter().map(String::as_str));
+        quote!(__reader.choice(#names)?)
+    } else {
+        let values = written.iter().map(|value| match value {
+            Scalar::Null => quote!(Null),
+            Scalar::Bool(value) => quote!(Bool(#value)),
+            Scalar::Text(text) => quote!(Text(#text)),
+            Scalar::Integer(integer) => {
+                let integer = limits::integer(*integer);
+                quote!(Integer(#integer))
+            }
+            Scalar::Float(float) => {
+                let float = limits::float(*float);
+                quote!(Float(#float))
+            }
+        });
+        quote!(__reader.scalar(const { &[#(__gpt::Scalar::#values),*] }, &[#(#plain),*])?)
+    };
+    let variant = select(
+        &quote!(__position),
+        units.iter().map(|unit| object::construct(item, unit)),
+    );
+    quote! {
+        let __position = #position;
+        __gpt::Ok(__M::make::<Self>(|_| #variant))
+    }
+}
+
+fn untagged(item: &Item) -> TokenStream {
+    let branches = item.variants.iter().enumerate().map(|(index, variant)| {
+        let (admit, payload) = (admit(item, index, false), payload(item, variant));
+        quote!(|__reader| { #admit __gpt::Ok(#payload) })
+    });
+    quote! {
+        let mut __attempts = __gpt::Attempts::new(__reader);
+        #(if let __gpt::Some(__value) = __attempts.branch(__reader, #branches) { return __gpt::Ok(__value); })*
+        __gpt::Err(__attempts.fail(__reader))
+    }
+}
+
+fn variant_names(item: &Item) -> TokenStream {
+    names(
+        item.variants
+            .iter()
+            .map(|variant| variant.name.value.as_str()),
+    )
+}
+
+/// Finds the tag, and then reads the other members with the `rest` of its variant.
+fn tagged(item: &Item, tag: &Name, rest: impl Fn(&Variant) -> TokenStream) -> TokenStream {
+    let (name, compact, variants) = (
+        names([tag.value.as_str()]),
+        object::compact(&tag.value),
+        variant_names(item),
+    );
+    let arms = item.variants.iter().enumerate().map(|(index, variant)| {
+        let (admit, rest) = (admit(item, index, true), rest(variant));
+        quote!({ #admit #rest })
+    });
+    let variant = select(&quote!(__variant), arms);
+    quote! {
+        let (__variant, __join) = __reader.tag(__join, #name, #compact, #variants)?;
+        __gpt::Ok(#variant)
+    }
+}
+
+fn adjacent(item: &Item, variant: &Variant, content: &Name) -> TokenStream {
+    if variant.style == Style::Unit {
+        return object::members(item, variant);
+    }
+    let name = &content.value;
+    let fill = object::fill(&[Member {
+        name,
+        slot: quote!(__content),
+        read: payload(item, variant),
+    }]);
+    quote!({
+        let mut __content = __gpt::None;
+        __gpt::Join::run(__join, __reader, #fill)?;
+        __reader.required(__content, #name)?
+    })
+}
+
+/// An externally tagged enum's unit variants are strings.
+fn units_or(item: &Item, object: TokenStream) -> TokenStream {
+    let units: Vec<_> = item
+        .variants
+        .iter()
+        .filter(|variant| variant.style == Style::Unit)
+        .collect();
+    if units.is_empty() {
+        return object;
+    }
+    let unit = entered(item, false, &choice(item, &units));
+    quote!(if __reader.string_or_object()? { #unit } else { #object })
+}
+
+fn external(item: &Item) -> TokenStream {
+    let arms = item.variants.iter().enumerate().map(|(index, variant)| {
+        if variant.style == Style::Unit {
+            let build = build(item, variant);
+            return quote!({ __J::unit_variant(__reader)?; #build });
+        }
+        let (admit, payload) = (admit(item, index, true), payload(item, variant));
+        quote!({ #admit #payload })
+    });
+    let (names, variant) = (variant_names(item), select(&quote!(__variant), arms));
+    quote!(__gpt::Join::variant(__join, __reader, #names, |__reader, __variant| __gpt::Ok(#variant)))
+}

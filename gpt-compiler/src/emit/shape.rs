@@ -1,0 +1,238 @@
+//! The constants that describe a type to the linker.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Member, Type, parse_quote};
+
+use super::generics::{self, Header};
+use super::limits;
+use crate::ir::{Field, Item, Layout, Presence, Scalar, Style, Variant};
+use crate::json;
+use crate::types::{self, Walk};
+
+pub(super) fn impls(item: &Item) -> TokenStream {
+    let header = Header::describing(item);
+    let (id, limits, definition) = (id(item), limits::table(item), definition(item));
+    let named = header.implement(
+        quote!(Named),
+        quote! {
+            const ID: __gpt::Id = #id;
+            const LIMITS: &'static [__gpt::Limits] = #limits;
+            const DEFINITION: __gpt::Definition = #definition;
+        },
+    );
+    let form = |definition: TokenStream| {
+        let link = quote!(__gpt::Link::new(<Self as __gpt::Named>::ID, &#definition));
+        header.implement(
+            quote!(Form),
+            quote!(const SHAPE: &'static __gpt::Shape = &__gpt::Shape::Named(#link);),
+        )
+    };
+    if item.is_generic() {
+        let form = form(quote!(<Self as __gpt::Named>::DEFINITION));
+        return quote!(#named #form);
+    }
+    // Only through a static can shapes mention each other in a cycle.
+    let (form, ty) = (
+        form(quote!(__DEFINITION)),
+        generics::concrete(item, &quote!('static)),
+    );
+    let checks = item.variants.iter().enumerate().flat_map(|(variant, Variant { fields, .. })| {
+        fields.iter().enumerate().map(move |(index, field)| {
+            let [variant, index] = [variant, index].map(Literal::usize_unsuffixed);
+            let check = quote_spanned!(field.span=> __gpt::check_field(&__DEFINITION, #variant, #index));
+            quote!(const _: () = #check;)
+        })
+    });
+    quote! {
+        static __DEFINITION: __gpt::Definition = <#ty as __gpt::Named>::DEFINITION;
+        #named
+        #form
+        #(#checks)*
+    }
+}
+
+fn id(item: &Item) -> TokenStream {
+    let name = format!("::{}@", item.ident);
+    let place =
+        quote!(__gpt::concat!(__gpt::module_path!(), #name, __gpt::line!(), ":", __gpt::column!()));
+    let mut id = quote!(__gpt::Id::new(#place, __gpt::option_env!("CARGO_PKG_VERSION")));
+    if item.is_generic() {
+        for field in item.fields() {
+            let (shape, limits) = (
+                shape(item, field, &parse_quote!(())),
+                limits::of(item, field),
+            );
+            id.extend(quote!(.field(#shape, #limits)));
+        }
+        id.extend(
+            item.depth
+                .as_ref()
+                .map(limits::depth)
+                .map(|depth| quote!(.depth(#depth))),
+        );
+    }
+    id
+}
+
+fn definition(item: &Item) -> TokenStream {
+    let (label, name, doc, generic) = (
+        item.ident.unraw().to_string(),
+        &item.name,
+        json::escape(&item.doc),
+        item.is_generic(),
+    );
+    let depth = item
+        .depth
+        .as_ref()
+        .map(limits::depth)
+        .map_or_else(|| quote!(__gpt::None), |depth| quote!(__gpt::Some(#depth)));
+    let layout = layout(item);
+    let variants = item.variants.iter().map(|each| variant(item, each));
+    quote! {
+        __gpt::Definition {
+            label: #label,
+            name: #name,
+            doc: #doc,
+            depth: #depth,
+            generic: #generic,
+            layout: __gpt::Layout::#layout,
+            variants: &[#(#variants),*],
+        }
+    }
+}
+
+fn layout(item: &Item) -> TokenStream {
+    let json = |name: &crate::ir::Name| json::string(&name.value);
+    match &item.layout {
+        Layout::Struct => quote!(Struct),
+        Layout::Converted => quote!(Converted),
+        Layout::External => quote!(External),
+        Layout::Untagged => quote!(Untagged),
+        Layout::TaggedStruct { tag } => {
+            let tag = json(tag);
+            quote!(TaggedStruct { tag: #tag })
+        }
+        Layout::Internal { tag } => {
+            let tag = json(tag);
+            quote!(Internal { tag: #tag })
+        }
+        Layout::Adjacent { tag, content } => {
+            let (tag, content) = (json(tag), json(content));
+            quote!(Adjacent { tag: #tag, content: #content })
+        }
+        Layout::Choice => {
+            let all = |wanted: fn(&Scalar) -> bool| {
+                item.variants
+                    .iter()
+                    .all(|variant| wanted(&variant.written()))
+            };
+            match () {
+                () if all(|value| matches!(value, Scalar::Text(_))) => {
+                    quote!(Choice(__gpt::Values::Strings))
+                }
+                () if all(|value| matches!(value, Scalar::Integer(_))) => {
+                    quote!(Choice(__gpt::Values::Integers))
+                }
+                () if all(|value| !matches!(value, Scalar::Float(_))) => {
+                    quote!(Choice(__gpt::Values::Mixed))
+                }
+                () => quote!(Choice(__gpt::Values::Rounded)),
+            }
+        }
+    }
+}
+
+fn variant(item: &Item, variant: &Variant) -> TokenStream {
+    let path = [Some(&item.ident), variant.ident.as_ref()]
+        .into_iter()
+        .flatten()
+        .map(|ident| ident.unraw().to_string());
+    let label = path.collect::<Vec<_>>().join("::");
+    let (name, doc) = (
+        variant.written().json(),
+        json::escape(&variant_doc(item, variant)),
+    );
+    let style = match variant.style {
+        Style::Unit => quote!(Unit),
+        Style::Newtype => quote!(Newtype),
+        Style::Tuple => quote!(Tuple),
+        Style::Object => quote!(Object),
+    };
+    let fields = variant.fields.iter().map(|each| field(item, each));
+    quote!(__gpt::Variant { label: #label, name: #name, doc: #doc, style: __gpt::Style::#style, fields: &[#(#fields),*] })
+}
+
+/// Unit variants that share one `enum` share one description too, which the first of them holds.
+fn variant_doc(item: &Item, variant: &Variant) -> String {
+    if !matches!(
+        (&item.layout, variant.style),
+        (Layout::Choice | Layout::External, Style::Unit)
+    ) {
+        return variant.doc.clone();
+    }
+    let mut units = item
+        .variants
+        .iter()
+        .filter(|unit| unit.style == Style::Unit)
+        .peekable();
+    if units
+        .peek()
+        .is_some_and(|first| !std::ptr::eq(*first, variant))
+    {
+        return String::new();
+    }
+    let lines = units
+        .filter(|unit| !unit.doc.is_empty())
+        .map(|unit| format!("{}: {}", unit.written().plain(), unit.doc));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn field(item: &Item, field: &Field) -> TokenStream {
+    let label = match (&item.layout, &field.member) {
+        (Layout::Converted, _) => String::new(),
+        (_, Member::Named(ident)) => ident.unraw().to_string(),
+        (_, Member::Unnamed(index)) => index.index.to_string(),
+    };
+    let (name, doc) = (json::string(&field.name.value), json::escape(&field.doc));
+    let presence = match field.presence {
+        Presence::Required => quote!(Required),
+        Presence::Optional(_) => quote!(Optional),
+        Presence::Merged => quote!(Merged),
+    };
+    let (shape, limits) = (
+        shape(item, field, &parse_quote!(__gpt::Itself<Self>)),
+        limits::of(item, field),
+    );
+    quote! {
+        __gpt::Field { label: #label, name: #name, doc: #doc, presence: __gpt::Presence::#presence, shape: #shape, limits: #limits }
+    }
+}
+
+/// A field's shape. Where a generic type mentions itself, `stand_in` takes its place.
+fn shape(item: &Item, field: &Field, stand_in: &Type) -> TokenStream {
+    if !item.is_generic() {
+        let ty = written_type(field, &field.ty);
+        return quote!(<#ty as __gpt::Decode<'_>>::__SHAPE);
+    }
+    let mut ty = field.ty.clone();
+    types::walk(&mut ty, &mut |ty| {
+        if !types::is_itself(ty, &item.ident) {
+            return Walk::Enter;
+        }
+        *ty = stand_in.clone();
+        Walk::Skip
+    });
+    let ty = written_type(field, &ty);
+    quote!(<#ty as __gpt::Form>::SHAPE)
+}
+
+/// The type that the body has for a field of type `ty`.
+pub(super) fn written_type(field: &Field, ty: &Type) -> TokenStream {
+    if field.never_null {
+        quote!(<#ty as __gpt::Optional>::Inner)
+    } else {
+        ty.to_token_stream()
+    }
+}

@@ -1,0 +1,222 @@
+//! One definition, with its attributes understood. Every front end makes this, and the emitter reads it.
+
+use proc_macro2::{Span, TokenStream};
+use syn::{ExprPath, Generics, Ident, Member, Path, Type};
+
+/// A value, and where the user wrote it.
+#[derive(Clone)]
+pub(crate) struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+/// A name in JSON.
+pub(crate) type Name = Spanned<String>;
+
+pub(crate) struct Item {
+    pub ident: Ident,
+    pub generics: Generics,
+    /// The name in `$defs`.
+    pub name: String,
+    pub doc: String,
+    pub root: Option<Span>,
+    pub depth: Option<End>,
+    /// The path of `gpt_runtime`.
+    pub runtime: Path,
+    /// Where absent members come from, for a struct with `default`.
+    pub default: Option<Maker>,
+    pub layout: Layout,
+    /// Without the skipped ones. A struct has one.
+    pub variants: Vec<Variant>,
+}
+
+impl Item {
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.variants.iter().flat_map(|variant| &variant.fields)
+    }
+
+    /// Whether it has parameters other than lifetimes.
+    pub fn is_generic(&self) -> bool {
+        self.generics.lifetimes().count() < self.generics.params.len()
+    }
+}
+
+/// How variants are told apart.
+pub(crate) enum Layout {
+    Struct,
+    TaggedStruct {
+        tag: Name,
+    },
+    /// `from`: one variant with one field, of the type that this is made from.
+    Converted,
+    /// A unit-only enum.
+    Choice,
+    External,
+    Internal {
+        tag: Name,
+    },
+    Adjacent {
+        tag: Name,
+        content: Name,
+    },
+    Untagged,
+}
+
+pub(crate) struct Variant {
+    /// `None` for a struct.
+    pub ident: Option<Ident>,
+    pub name: Name,
+    /// What a unit variant is written as, instead of its name.
+    pub value: Option<Spanned<Scalar>>,
+    pub doc: String,
+    pub style: Style,
+    pub fields: Vec<Field>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    Unit,
+    Newtype,
+    Tuple,
+    Object,
+}
+
+pub(crate) struct Field {
+    pub member: Member,
+    pub name: Name,
+    pub doc: String,
+    /// Where to report a mistake in its bounds.
+    pub span: Span,
+    pub ty: Type,
+    pub limits: Option<Limits>,
+    pub presence: Presence,
+    /// `optional`: the member is the `Option`'s inner type.
+    pub never_null: bool,
+}
+
+pub(crate) enum Presence {
+    Required,
+    /// It may be absent.
+    Optional(Fallback),
+    /// Its members stand in its place.
+    Merged,
+}
+
+/// A field that the body never has.
+pub(crate) struct Skipped {
+    pub member: Member,
+    pub ty: Type,
+    pub fallback: Fallback,
+}
+
+/// A field's value when the body has none.
+pub(crate) enum Fallback {
+    Made(Maker),
+    /// The same field of the struct's default.
+    Container,
+    /// `Option::None`.
+    None,
+}
+
+#[derive(Clone)]
+pub(crate) enum Maker {
+    Default,
+    Function(ExprPath),
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Scalar {
+    Null,
+    Bool(bool),
+    Integer(Integer),
+    Float(f64),
+    Text(String),
+}
+
+/// An integer literal. Zero is never negative.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Integer {
+    pub negative: bool,
+    pub magnitude: u128,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub len: Option<Bounds>,
+    pub items: Option<Bounds>,
+    pub range: Option<Range>,
+    pub exclusive_min: bool,
+    pub exclusive_max: bool,
+    pub multiple_of: Option<u128>,
+    pub pattern: Option<Pattern>,
+    pub depth: Option<End>,
+    pub unique: bool,
+    pub each: Option<Box<Limits>>,
+    pub keys: Option<Box<Limits>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Range {
+    Integers(Bounds),
+    Floats(f64, f64),
+}
+
+/// A range of integers.
+#[derive(Clone)]
+pub(crate) struct Bounds {
+    pub low: Option<End>,
+    pub high: End,
+    pub inclusive: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum End {
+    Literal(Integer),
+    /// Arithmetic on literals alone, which has no type of its own.
+    Arithmetic(TokenStream),
+    /// An expression that names a constant.
+    Constant(TokenStream),
+}
+
+#[derive(Clone)]
+pub(crate) struct Pattern {
+    /// In ECMA-262's syntax.
+    pub source: String,
+    /// In the regex crate's.
+    pub translated: String,
+}
+
+impl Variant {
+    /// What stands for it in a body.
+    pub fn written(&self) -> Scalar {
+        self.value.as_ref().map_or_else(
+            || Scalar::Text(self.name.value.clone()),
+            |value| value.value.clone(),
+        )
+    }
+}
+
+impl Scalar {
+    /// As JSON, but text without its quotes.
+    pub fn plain(&self) -> String {
+        if let Self::Text(text) = self {
+            text.clone()
+        } else {
+            self.json()
+        }
+    }
+
+    pub fn json(&self) -> String {
+        match self {
+            Self::Null => "null".to_owned(),
+            Self::Bool(value) => value.to_string(),
+            Self::Integer(Integer {
+                negative,
+                magnitude,
+            }) => format!("{}{magnitude}", if *negative { "-" } else { "" }),
+            Self::Float(value) => crate::json::float(*value),
+            Self::Text(text) => crate::json::string(text),
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! From Rust syntax to the IR. A mistake is noted and passed over, so that the rest is still read.
+
+mod attr;
+mod case;
+mod docs;
+mod fields;
+mod number;
+mod words;
+
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned as _;
+use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Member, Type, parse_quote};
+
+use self::attr::Attrs;
+use self::fields::Context;
+use self::words::Place;
+use crate::errors::Errors;
+use crate::ir::{Field, Item, Layout, Name, Presence, Spanned, Style, Variant};
+
+pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
+    let mut attrs = Attrs::parse(&input.attrs, Place::Type, errors);
+    let depth = attrs.limits.depth.take();
+    let name = attrs
+        .rename
+        .clone()
+        .unwrap_or_else(|| name_of(&input.ident, str::to_owned));
+    if let (Some(limit), None) = (attrs.first_limit, &attrs.from) {
+        errors.at(limit, "a bound goes on a field; move it there");
+    }
+    let (layout, variants) = match (&attrs.from, &input.data) {
+        (Some(from), _) => (
+            Layout::Converted,
+            vec![converted(from, &attrs, name.clone())],
+        ),
+        (_, Data::Struct(data)) => a_struct(&data.fields, &attrs, name.clone(), errors),
+        (_, Data::Enum(data)) => an_enum(data, &attrs, errors),
+        (_, Data::Union(data)) => {
+            errors.at(
+                data.union_token.span,
+                "a union cannot be a form; use an enum",
+            );
+            (Layout::Struct, vec![variant(None, name.clone())])
+        }
+    };
+    Item {
+        ident: input.ident.clone(),
+        generics: input.generics.clone(),
+        name: definition_name(&name.value),
+        doc: docs::text(&input.attrs),
+        root: attrs.root,
+        depth,
+        runtime: attrs.runtime.unwrap_or_else(|| parse_quote!(::gpt_runtime)),
+        default: attrs
+            .default
+            .filter(|_| attrs.from.is_none())
+            .map(|default| default.value),
+        layout,
+        variants,
+    }
+}
+
+fn name_of(ident: &Ident, rename: impl FnOnce(&str) -> String) -> Name {
+    Spanned {
+        value: rename(&ident.unraw().to_string()),
+        span: ident.span(),
+    }
+}
+
+/// A name that needs no escaping in a `$ref`.
+fn definition_name(name: &str) -> String {
+    let plain = name.chars().map(|c| {
+        if c.is_ascii_alphanumeric() || "-.".contains(c) {
+            c
+        } else {
+            '_'
+        }
+    });
+    if name.is_empty() {
+        "_".to_owned()
+    } else {
+        plain.collect()
+    }
+}
+
+/// A unit variant, to be filled in.
+fn variant(ident: Option<Ident>, name: Name) -> Variant {
+    Variant {
+        ident,
+        name,
+        value: None,
+        doc: String::new(),
+        style: Style::Unit,
+        fields: Vec::new(),
+        skipped: Vec::new(),
+    }
+}
+
+fn converted(from: &Type, attrs: &Attrs, name: Name) -> Variant {
+    let field = Field {
+        member: Member::Unnamed(0.into()),
+        name: name.clone(),
+        doc: String::new(),
+        span: from.span(),
+        ty: from.clone(),
+        limits: attrs.first_limit.map(|_| attrs.limits.clone()),
+        presence: Presence::Required,
+        never_null: false,
+    };
+    Variant {
+        style: Style::Newtype,
+        fields: vec![field],
+        ..variant(None, name)
+    }
+}
+
+fn refuse(span: Option<Span>, message: &str, errors: &mut Errors) {
+    if let Some(span) = span {
+        errors.at(span, message);
+    }
+}
+
+fn span_of<T>(word: Option<&Spanned<T>>) -> Option<Span> {
+    word.map(|word| word.span)
+}
+
+fn a_struct(
+    fields: &Fields,
+    attrs: &Attrs,
+    name: Name,
+    errors: &mut Errors,
+) -> (Layout, Vec<Variant>) {
+    refuse(attrs.untagged, "`untagged` is for enums; remove it", errors);
+    refuse(
+        span_of(attrs.content.as_ref()),
+        "`content` is for enums; remove it",
+        errors,
+    );
+    refuse(
+        span_of(attrs.rename_all_fields.as_ref()),
+        "`rename_all_fields` is for enums; write `rename_all`",
+        errors,
+    );
+
+    let context = Context {
+        case: attrs.rename_all,
+        has_default: attrs.default.is_some(),
+        transparent: attrs.transparent,
+    };
+    let mut variant = variant(None, name);
+    fields::read(fields, &context, &mut variant, errors);
+    if variant.style == Style::Tuple {
+        refuse(
+            span_of(attrs.default.as_ref()),
+            "`default` makes members optional, and a tuple has none; remove it",
+            errors,
+        );
+    }
+    let layout = match attrs.tag.clone() {
+        Some(tag) if variant.style == Style::Object => Layout::TaggedStruct { tag },
+        tag => {
+            refuse(
+                span_of(tag.as_ref()),
+                "a tag needs an object to stand in; name the fields, or remove `tag`",
+                errors,
+            );
+            Layout::Struct
+        }
+    };
+    (layout, vec![variant])
+}
+
+fn an_enum(data: &DataEnum, attrs: &Attrs, errors: &mut Errors) -> (Layout, Vec<Variant>) {
+    refuse(
+        attrs.transparent,
+        "`transparent` is for structs; write `untagged`",
+        errors,
+    );
+    refuse(
+        span_of(attrs.default.as_ref()),
+        "`default` is for structs and fields; move it to the field that holds this enum",
+        errors,
+    );
+
+    let mut variants: Vec<_> = data
+        .variants
+        .iter()
+        .filter_map(|variant| a_variant(variant, attrs, errors))
+        .collect();
+    let layout = match (attrs.tag.clone(), attrs.content.clone(), attrs.untagged) {
+        (None, None, None) if variants.iter().all(|variant| variant.style == Style::Unit) => {
+            Layout::Choice
+        }
+        (None, None, None) => Layout::External,
+        (None, None, Some(_)) => Layout::Untagged,
+        (Some(tag), None, None) => Layout::Internal { tag },
+        (Some(tag), Some(content), None) => Layout::Adjacent { tag, content },
+        (_, content, untagged) => {
+            refuse(
+                untagged,
+                "an enum is `untagged` or has a `tag` and `content`, not both; remove one",
+                errors,
+            );
+            refuse(
+                span_of(content.as_ref()).filter(|_| untagged.is_none()),
+                "`content` needs a tag; add `tag = \"...\"`",
+                errors,
+            );
+            Layout::Untagged
+        }
+    };
+    if let Layout::Internal { .. } = layout {
+        // The tag joins the members of what a newtype variant holds.
+        for variant in variants
+            .iter_mut()
+            .filter(|variant| variant.style == Style::Newtype)
+        {
+            (variant.style, variant.fields[0].presence) = (Style::Object, Presence::Merged);
+        }
+    }
+    (layout, variants)
+}
+
+fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Variant> {
+    let attrs = Attrs::parse(&input.attrs, Place::Variant, errors);
+    if attrs.skip {
+        return None;
+    }
+    let rename = |name: &str| {
+        of.rename_all
+            .map_or_else(|| name.to_owned(), |case| case.variant(name))
+    };
+    let name = attrs
+        .rename
+        .unwrap_or_else(|| name_of(&input.ident, rename));
+    let mut variant = Variant {
+        value: attrs.value,
+        doc: docs::text(&input.attrs),
+        ..variant(Some(input.ident.clone()), name)
+    };
+    let case = attrs
+        .rename_all
+        .or(of.rename_all_fields.as_ref().map(|case| case.value));
+    fields::read(
+        &input.fields,
+        &Context {
+            case,
+            has_default: false,
+            transparent: None,
+        },
+        &mut variant,
+        errors,
+    );
+    Some(variant)
+}

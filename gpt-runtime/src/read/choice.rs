@@ -1,0 +1,104 @@
+//! Values from a fixed list: null, booleans, and the variants of unit-only enums.
+
+use super::numeral::Exact;
+use super::{Names, Reader, Step};
+use crate::int::Int;
+use crate::{Rule, Types};
+
+/// What a variant with `#[form(value = ...)]` is written as.
+pub enum Scalar {
+    Null,
+    Bool(bool),
+    Integer(Int),
+    Float(f64),
+    Text(&'static str),
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub fn null(&mut self) -> Step<()> {
+        if self.take_null() {
+            Ok(())
+        } else {
+            Err(self.mismatch(Types::NULL))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn take_null(&mut self) -> bool {
+        self.peek() == b'n' && self.eat("null")
+    }
+
+    #[inline]
+    pub(crate) fn boolean(&mut self) -> Step<bool> {
+        // Which of the two it is cannot be predicted, so nothing branches on it.
+        let value = self.peek() == b't';
+        let last_four = *self.window::<4>(usize::from(!value));
+        if (last_four == *b"true") & value | (last_four == *b"alse") & (self.byte(0) == b'f') {
+            self.advance(5 - usize::from(value));
+            Ok(value)
+        } else {
+            Err(self.mismatch(Types::BOOLEAN))
+        }
+    }
+
+    /// Whether the next value is a string. If not, it is an object.
+    #[inline]
+    pub fn string_or_object(&mut self) -> Step<bool> {
+        match self.peek() {
+            first @ (b'"' | b'{') => Ok(first == b'"'),
+            _ => Err(self.mismatch(Types::STRING.or(Types::OBJECT))),
+        }
+    }
+
+    /// Reads one of `names`, and gives its position.
+    #[inline]
+    pub fn choice(&mut self, names: &'static Names) -> Step<usize> {
+        let start = self.offset();
+        match self.name(names)? {
+            Some(index) => Ok(index),
+            None => Err(self.unknown_value(start, names.texts)),
+        }
+    }
+
+    /// Reads one of `values`, which are spelled as `allowed`, and gives its position.
+    pub fn scalar(&mut self, values: &[Scalar], allowed: &'static [&'static str]) -> Step<usize> {
+        let start = self.offset();
+        let mut values = values.iter();
+        let found = match self.next_type()? {
+            Types::NULL => self
+                .null()
+                .map(|()| values.position(|value| matches!(value, Scalar::Null)))?,
+            Types::BOOLEAN => {
+                let read = self.boolean()?;
+                values.position(|value| matches!(value, Scalar::Bool(value) if *value == read))
+            }
+            Types::STRING => {
+                let read = self.text()?;
+                values.position(|value| matches!(value, Scalar::Text(value) if read.equals(value)))
+            }
+            Types::NUMBER => {
+                let read = self.numeral(Types::NUMBER)?;
+                let (exact, nearest) = (read.exact(), read.nearest::<f64>());
+                values.position(|value| match (value, &exact) {
+                    (Scalar::Integer(value), Exact::Integer(read)) => value == read,
+                    (Scalar::Float(value), _) => *value == nearest,
+                    _ => false,
+                })
+            }
+            _ => None,
+        };
+        found.ok_or_else(|| self.unknown_value(start, allowed))
+    }
+
+    #[cold]
+    fn unknown_value(
+        &mut self,
+        start: usize,
+        allowed: &'static [&'static str],
+    ) -> super::fault::Stop {
+        self.seek(start);
+        self.peek();
+        self.fail(Rule::UnknownValue { allowed })
+    }
+}

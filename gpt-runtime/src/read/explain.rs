@@ -1,0 +1,134 @@
+//! Turns a recorded fault into a rejection: the cold path.
+
+use std::fmt::Write;
+
+use super::fault::{Fault, Missed};
+use super::walk::{self, Entry, Frame};
+use super::{Reader, Text};
+use crate::{Rejection, Rule, Types};
+
+/// Explains a body that is not UTF-8.
+#[cold]
+pub(super) fn encoding(body: &[u8]) -> Rejection {
+    if matches!(body, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Rejection::new(Rule::ByteOrderMark, 0, String::new());
+    }
+    let valid = body.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let cut_off =
+        str::from_utf8(&body[valid.len()..]).is_err_and(|error| error.error_len().is_none());
+    let (mut reader, mut path) = (Reader::new(valid), Vec::new());
+    // The walk runs out of text, in the middle of a string if that is where the body was cut.
+    let unfinished =
+        walk::up_to(&mut reader, &mut path, usize::MAX).is_err() && reader.byte(0) == b'"';
+    Rejection::new(
+        if cut_off && unfinished {
+            Rule::CutOff
+        } else {
+            Rule::InvalidUtf8
+        },
+        valid.len(),
+        pointer(&path),
+    )
+}
+
+/// Explains why `stopped` stopped.
+#[cold]
+pub(super) fn fault(stopped: &Reader<'_>) -> Rejection {
+    let mut fault = stopped.fault.expect("a reader that stops says why");
+    let (mut reader, mut path) = (Reader::new(stopped.body()), Vec::new());
+    // Trailing bytes have no path. A look for a late tag may have passed a flaw in the JSON, which comes first.
+    if fault.rule != Rule::TrailingBytes
+        && walk::up_to(&mut reader, &mut path, fault.offset).is_err()
+    {
+        fault = reader.fault.expect("a reader that stops says why");
+    }
+    let Fault {
+        mut rule,
+        mut offset,
+        enclosing,
+    } = fault;
+    if enclosing && let Some(frame) = path.pop() {
+        offset = frame.start;
+    }
+    let (before, after) = stopped.body().as_bytes().split_at(offset);
+    let at_start = before.iter().all(|byte| b" \t\n\r".contains(byte));
+    match (rule, path.last().map(|frame| &frame.entry)) {
+        (Rule::CutOff, None) if at_start => rule = Rule::Empty,
+        (Rule::Syntax { .. }, None) if stopped.body().starts_with('\u{feff}') => {
+            rule = Rule::ByteOrderMark
+        }
+        (Rule::Syntax { .. }, None) if at_start => rule = Rule::NotJson,
+        (Rule::RepeatedName, Some(Entry::Member(_, start))) => offset = *start,
+        (Rule::UnknownMember { .. }, Some(Entry::Member(name, _))) => {
+            let missed = stopped.missed.filter(|missed| missed.offset == offset);
+            rule = Rule::UnknownMember {
+                nearest: missed.and_then(|missed| nearest(*name, &missed)),
+            };
+        }
+        (
+            Rule::WrongType {
+                expected,
+                found: Types::STRING,
+            },
+            _,
+        ) if holds_json(after, expected) => {
+            rule = Rule::Stringified { expected };
+        }
+        // A number that runs to the end of an unfinished body might have been fine.
+        (_, Some(_))
+            if after.iter().all(|byte| b"-+.eE0123456789".contains(byte))
+                && !matches!(rule, Rule::Syntax { .. }) =>
+        {
+            (rule, offset) = (Rule::CutOff, stopped.body().len());
+        }
+        _ => {}
+    }
+    Rejection::new(rule, offset, pointer(&path))
+}
+
+/// Whether the string that `json` begins with begins, itself, as an `expected` object or array.
+fn holds_json(json: &[u8], expected: Types) -> bool {
+    match json.get(1..).map(<[u8]>::trim_ascii_start) {
+        Some([b'{', ..]) => expected.contains(Types::OBJECT),
+        Some([b'[', ..]) => expected.contains(Types::ARRAY),
+        _ => false,
+    }
+}
+
+fn pointer(path: &[Frame<'_>]) -> String {
+    let mut pointer = String::new();
+    for frame in path {
+        match frame.entry {
+            Entry::Between => {}
+            Entry::Element(index) => write!(pointer, "/{index}").expect("a string takes any text"),
+            Entry::Member(name, _) => {
+                pointer.push('/');
+                for c in name.chars() {
+                    match c {
+                        '~' => pointer.push_str("~0"),
+                        '/' => pointer.push_str("~1"),
+                        _ => pointer.push(c),
+                    }
+                }
+            }
+        }
+    }
+    pointer
+}
+
+/// The known name that `name` is most likely a slip for.
+fn nearest(name: Text<'_>, missed: &Missed) -> Option<&'static str> {
+    /// A longer name is no slip, and comparing it would take long.
+    const LONGEST: usize = 256;
+
+    if name.raw.len() > LONGEST {
+        return None;
+    }
+    let name = name.unescape().to_lowercase();
+    let known = missed.tables.iter().flatten().flat_map(|names| names.texts);
+    known
+        .map(|&known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
+        .filter(|(distance, known)| 2 * distance <= known.len().max(name.len()))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, known)| known)
+}

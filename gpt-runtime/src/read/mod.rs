@@ -1,0 +1,71 @@
+//! The strict one-pass reader that generated code calls.
+//!
+//! A reading step returns only whether it failed. The reason waits in the [`Reader`], and becomes a
+//! [`Rejection`] on a cold path. Each step takes the compact spelling first, and whitespace second.
+
+mod array;
+mod attempts;
+mod choice;
+mod cursor;
+mod explain;
+mod fault;
+mod levels;
+mod mode;
+mod names;
+mod number;
+mod numeral;
+mod object;
+mod scan;
+mod seen;
+mod tag;
+mod text;
+mod walk;
+
+pub use self::attempts::Attempts;
+pub use self::choice::Scalar;
+pub use self::cursor::Reader;
+pub use self::fault::Step;
+pub use self::levels::Levels;
+pub use self::mode::{Build, Check, Mode};
+pub use self::names::{Names, Table};
+pub use self::object::{Join, Members, NO_KEY, object};
+pub(crate) use self::seen::Seen;
+pub(crate) use self::text::Text;
+use crate::limits::Limits;
+use crate::{Decode, Rejection};
+
+/// Reads a whole body as a `T`.
+#[inline]
+pub fn run<'de, M: Mode, T: Decode<'de>>(body: &'de [u8]) -> Result<M::Out<T>, Rejection> {
+    let mut reader = Reader::new(utf8(body)?);
+    match T::__read::<M>(&mut reader, &Limits::NONE, Levels::TOP) {
+        Ok(value) if reader.end().is_ok() => Ok(value),
+        _ => Err(explain::fault(&reader)),
+    }
+}
+
+/// Checks that a body is strict JSON, with no form.
+///
+/// Strict means UTF-8 with no byte-order mark, no lone surrogate, no repeated member name, and only
+/// whitespace around the value. Arrays and objects may nest `max_depth` times.
+///
+/// ```
+/// use gpt_runtime::{Rule, check_json};
+///
+/// check_json(r#"{"a": [1, 2]}"#, 2)?;
+/// assert_eq!(*check_json(r#"{"a": 1, "a": 2}"#, 2).unwrap_err().rule(), Rule::RepeatedName);
+/// # Ok::<(), gpt_runtime::Rejection>(())
+/// ```
+///
+/// # Errors
+///
+/// If the body is not strict JSON, or nests deeper.
+pub fn check_json(body: &(impl AsRef<[u8]> + ?Sized), max_depth: usize) -> Result<(), Rejection> {
+    let mut reader = Reader::new(utf8(body.as_ref())?);
+    walk::strictly(&mut reader, max_depth).map_err(|_| explain::fault(&reader))
+}
+
+#[inline]
+fn utf8(body: &[u8]) -> Result<&str, Rejection> {
+    simdutf8::basic::from_utf8(body).map_err(|_| explain::encoding(body))
+}

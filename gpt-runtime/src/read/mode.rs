@@ -1,0 +1,65 @@
+//! `check` and `decode` are one reader, compiled twice.
+
+use std::convert::Infallible;
+
+/// Whether a reader builds what it reads.
+pub trait Mode {
+    /// A `T`, or nothing.
+    type Out<T>;
+    /// Exists only while values are being built.
+    type Proof: Copy;
+    const BUILDS: bool;
+
+    fn make<T>(make: impl FnOnce(Self::Proof) -> T) -> Self::Out<T>;
+    fn take<T>(proof: Self::Proof, out: Self::Out<T>) -> T;
+    fn update<T>(out: &mut Self::Out<T>, update: impl FnOnce(Self::Proof, &mut T));
+
+    #[inline]
+    fn map<T, U>(out: Self::Out<T>, map: impl FnOnce(T) -> U) -> Self::Out<U> {
+        Self::make(|proof| map(Self::take(proof, out)))
+    }
+}
+
+/// Builds nothing.
+pub enum Check {}
+
+impl Mode for Check {
+    type Out<T> = ();
+    type Proof = Infallible;
+    const BUILDS: bool = false;
+
+    #[inline]
+    fn make<T>(_: impl FnOnce(Infallible) -> T) {}
+
+    #[inline]
+    fn take<T>(proof: Infallible, (): ()) -> T {
+        match proof {}
+    }
+
+    #[inline]
+    fn update<T>((): &mut (), _: impl FnOnce(Infallible, &mut T)) {}
+}
+
+/// Builds the value.
+pub enum Build {}
+
+impl Mode for Build {
+    type Out<T> = T;
+    type Proof = ();
+    const BUILDS: bool = true;
+
+    #[inline]
+    fn make<T>(make: impl FnOnce(()) -> T) -> T {
+        make(())
+    }
+
+    #[inline]
+    fn take<T>((): (), out: T) -> T {
+        out
+    }
+
+    #[inline]
+    fn update<T>(out: &mut T, update: impl FnOnce((), &mut T)) {
+        update((), out);
+    }
+}

@@ -1,0 +1,96 @@
+//! The traits that `#[derive(Form)]` implements.
+
+use crate::Rejection;
+use crate::limits::Limits;
+use crate::read::{Build, Levels, Mode, Reader, Step, run};
+use crate::shape::Shape;
+
+/// A type that can be part of a form.
+///
+/// Derive it. Implementations by hand are not supported: they could publish one thing and accept another.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a form",
+    label = "not a `Form`",
+    note = "for a type of your own, add `#[derive(Form)]` to it",
+    note = "for another crate's type, turn on its feature of `gpt-runtime`, or wrap it in a type with `#[form(from = \"...\")]`"
+)]
+pub trait Form {
+    #[doc(hidden)]
+    const SHAPE: &'static Shape;
+}
+
+/// A type that is a whole form: one marked `#[form(root)]`.
+///
+/// ```
+/// use gpt_runtime::{Form, Root};
+///
+/// #[derive(Form)]
+/// #[form(root)]
+/// struct Dice(#[form(range = 1..=6)] u8);
+///
+/// assert_eq!(Dice::SCHEMA, r#"{"type":"integer","minimum":1,"maximum":6}"#);
+/// assert_eq!(Dice::decode("4")?.0, 4);
+/// assert!(Dice::check("7").is_err());
+/// # Ok::<(), gpt_runtime::Rejection>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the root of a form",
+    label = "not a `Root`",
+    note = "add `#[derive(Form)]` and `#[form(root)]` to it"
+)]
+pub trait Root: Form {
+    /// The form: a bounded JSON Schema, as compact JSON.
+    const SCHEMA: &'static str;
+
+    /// Judges a body, and builds nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the body is not strict JSON, or [`SCHEMA`](Self::SCHEMA) does not admit it.
+    #[inline]
+    fn check(body: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Rejection> {
+        Self::__check(body.as_ref())
+    }
+
+    /// Judges a body and builds its value, in one pass.
+    ///
+    /// # Errors
+    ///
+    /// Exactly those of [`check`](Self::check).
+    #[inline]
+    fn decode<'de>(body: &'de (impl AsRef<[u8]> + ?Sized)) -> Result<Self, Rejection>
+    where
+        Self: Decode<'de>,
+    {
+        run::<Build, Self>(body.as_ref())
+    }
+
+    #[doc(hidden)]
+    fn __check(body: &[u8]) -> Result<(), Rejection>;
+}
+
+/// A [`Form`] that can be built from a body that lives for `'de`, and may borrow from it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a form",
+    label = "not a `Form`",
+    note = "for a type of your own, add `#[derive(Form)]` to it",
+    note = "for another crate's type, turn on its feature of `gpt-runtime`, or wrap it in a type with `#[form(from = \"...\")]`"
+)]
+pub trait Decode<'de>: Form + Sized {
+    /// Derived code names a field's shape and its reader through one trait, so that rustc reports
+    /// a type with neither just once.
+    #[doc(hidden)]
+    const __SHAPE: &'static Shape = Self::SHAPE;
+
+    #[doc(hidden)]
+    fn __read<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Self>>;
+}
+
+/// A [`Form`] that borrows nothing from the body. Use it as the bound where a value outlives its bytes.
+pub trait DecodeOwned: for<'de> Decode<'de> {}
+
+impl<T: for<'de> Decode<'de>> DecodeOwned for T {}

@@ -1,0 +1,39 @@
+//! `Form` and `Decode` for the types of the standard library and of other crates.
+
+/// Implements `Form` and `Decode` for a type. Each parameter in `<...>` needs both, and those in `[...]` neither.
+macro_rules! form {
+    (
+        $(<$($part:ident),*>)? [$($params:tt)*] $ty:ty $(where [$($bounds:tt)*])? = $shape:expr;
+        |$de:lifetime, $mode:ident, $reader:pat_param, $limits:pat_param, $levels:pat_param| $read:expr
+    ) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($($part: $crate::Form,)*)? $($params)*> $crate::Form for $ty {
+            const SHAPE: &'static $crate::shape::Shape = &$shape;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$de, $($($part: $crate::Decode<$de>,)*)? $($params)*> $crate::Decode<$de> for $ty $(where $($bounds)*)? {
+            #[inline]
+            fn __read<$mode: $crate::read::Mode>(
+                $reader: &mut $crate::read::Reader<$de>,
+                $limits: &$crate::limits::Limits,
+                $levels: $crate::read::Levels<'_>,
+            ) -> $crate::read::Step<$mode::Out<Self>> {
+                $read
+            }
+        }
+    };
+}
+
+#[cfg(any(feature = "jiff", feature = "chrono04"))]
+mod calendar;
+mod collection;
+mod formatted;
+#[cfg(feature = "serde_json")]
+mod free;
+mod number;
+mod string;
+mod tuple;
+mod wrapper;
+
+pub use self::wrapper::Optional;

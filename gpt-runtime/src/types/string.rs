@@ -1,0 +1,48 @@
+//! Strings and `char`.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::limits::{Count, Limits};
+use crate::read::{Levels, Mode, Reader, Step};
+use crate::shape::Shape;
+use crate::{Decode, Form};
+
+macro_rules! strings {
+    ($($ty:ty),*) => {$(
+        form! { [] $ty = Shape::String;
+            |'de, M, reader, limits, _| reader.bounded_text(limits).map(|text| M::make(|_| text.unescape().into()))
+        }
+    )*};
+}
+
+strings!(String, Box<str>, Rc<str>, Arc<str>);
+#[cfg(feature = "compact_str010")]
+strings!(compact_str::CompactString);
+
+#[diagnostic::do_not_recommend]
+impl Form for Cow<'_, str> {
+    const SHAPE: &'static Shape = &Shape::String;
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
+    #[inline]
+    fn __read<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        _: Levels<'_>,
+    ) -> Step<M::Out<Self>> {
+        reader
+            .bounded_text(limits)
+            .map(|text| M::make::<Self>(|_| text.unescape()))
+    }
+}
+
+form! { [] char = Shape::Char;
+    |'de, M, reader, _, _| {
+        let text = reader.counted_text(Count::exactly(1))?;
+        Ok(M::make(|_| text.chars().next().expect("the text has one character")))
+    }
+}

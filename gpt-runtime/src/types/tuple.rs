@@ -1,0 +1,44 @@
+//! `()`, tuples and arrays: the sequences whose length is in their type.
+
+use crate::limits::Count;
+use crate::shape::Shape;
+
+form! { [] () = Shape::Null;
+    |'de, M, reader, _, _| reader.null().map(|()| M::make(|_| ()))
+}
+
+form! { <T> [const N: usize] [T; N] = Shape::Array(T::SHAPE, N);
+    |'de, M, reader, limits, levels| {
+        let mut slots = M::make(|_| [const { None::<T> }; N]);
+        let mut index = 0;
+        reader.list(Count::exactly(N), |reader| {
+            let element = T::__read::<M>(reader, limits.of_array_elements(), levels)?;
+            M::update::<[Option<T>; N]>(&mut slots, |proof, slots| slots[index] = Some(M::take(proof, element)));
+            index += 1;
+            Ok(())
+        })?;
+        Ok(M::map(slots, |slots: [Option<T>; N]| slots.map(|slot| slot.expect("the list has N elements"))))
+    }
+}
+
+macro_rules! tuples {
+    ([$($done:ident $at:tt)*]) => {};
+    ([$($done:ident $at:tt)*] $next:ident $index:tt $($rest:tt)*) => {
+        tuples!(@one $index + 1; $($done $at)* $next $index);
+        tuples!([$($done $at)* $next $index] $($rest)*);
+    };
+    (@one $len:expr; $($part:ident $index:tt)*) => {
+        form! { <$($part),*> [] ($($part,)*) = Shape::Tuple(&[$($part::SHAPE),*]);
+            |'de, M, reader, limits, levels| {
+                let parts = ($({
+                    reader.tuple($index, $len)?;
+                    $part::__read::<M>(reader, limits, levels)?
+                },)*);
+                reader.tuple($len, $len)?;
+                Ok(M::make(|proof| ($(M::take::<$part>(proof, parts.$index),)*)))
+            }
+        }
+    };
+}
+
+tuples!([] T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7 T8 8 T9 9 T10 10 T11 11);

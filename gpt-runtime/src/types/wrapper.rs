@@ -1,0 +1,75 @@
+//! `Option`, and the pointers that JSON does not see.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::limits::Limits;
+use crate::read::{Join, Levels, Members, Mode, Reader, Step};
+use crate::shape::Shape;
+use crate::{Decode, Form};
+
+form! { <T> [] Option<T> = Shape::Option(T::SHAPE);
+    |'de, M, reader, limits, levels| {
+        if reader.take_null() {
+            return Ok(M::make(|_| None));
+        }
+        T::__read::<M>(reader, limits, levels).map(|value| M::map(value, Some))
+    }
+}
+
+/// An `Option`, under any alias.
+#[diagnostic::on_unimplemented(
+    message = "this member may be absent, but `{Self}` has no value for that",
+    label = "not an `Option`",
+    note = "`optional` needs an `Option`; `skip_serializing_if` needs an `Option` or `default`"
+)]
+pub trait Optional {
+    type Inner;
+    const NONE: Self;
+
+    fn some(inner: Self::Inner) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Optional for Option<T> {
+    type Inner = T;
+    const NONE: Self = None;
+
+    #[inline]
+    fn some(inner: T) -> Self {
+        Some(inner)
+    }
+}
+
+macro_rules! pointers {
+    ($($pointer:ident)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Form> Form for $pointer<T> {
+            const SHAPE: &'static Shape = T::SHAPE;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
+            #[inline]
+            fn __read<M: Mode>(reader: &mut Reader<'de>, limits: &Limits, levels: Levels<'_>) -> Step<M::Out<Self>> {
+                T::__read::<M>(reader, limits, levels).map(|value| M::map(value, Self::new))
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<'de, T: Members<'de>> Members<'de> for $pointer<T> {
+            #[inline]
+            fn __members<M: Mode, J: Join<'de>>(reader: &mut Reader<'de>, levels: Levels<'_>, join: J) -> Step<M::Out<Self>> {
+                T::__members::<M, J>(reader, levels, join).map(|value| M::map(value, Self::new))
+            }
+        }
+
+        form! { <T> [] $pointer<[T]> = Shape::List(T::SHAPE);
+            |'de, M, reader, limits, levels| {
+                Vec::<T>::__read::<M>(reader, limits, levels).map(|list| M::map::<Vec<T>, Self>(list, Self::from))
+            }
+        }
+    )*};
+}
+
+pointers!(Box Rc Arc);
