@@ -1,0 +1,7 @@
+//! The measurements, and their targets.
+
+pub mod compile;
+pub mod http;
+pub mod reject;
+pub mod scale;
+pub mod speed;
