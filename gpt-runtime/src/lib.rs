@@ -32,8 +32,12 @@
 //! | --- | --- |
 //! | `derive` (default) | `#[derive(Form)]` |
 //! | `pattern` | `#[form(pattern = "...")]` |
+//! | `http` | `http::Address`, which serves a form and enforces it |
+//! | `axum08` | `http::Strict`, an axum extractor |
 //! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json` | Those crates' types as fields |
 
+#[cfg(feature = "http")]
+pub mod http;
 #[doc(hidden)]
 mod int;
 #[doc(hidden)]
