@@ -1,0 +1,5 @@
+//! One module for each example, and one for what must hold of them all.
+
+mod dom_edit;
+mod grammar;
+mod wall;
