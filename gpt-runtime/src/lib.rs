@@ -33,6 +33,7 @@
 //! | `derive` (default) | `#[derive(Form)]` |
 //! | `pattern` | `#[form(pattern = "...")]` |
 //! | `http` | `http::Address`, which serves a form and enforces it |
+//! | `page` | A page with inputs built from the form, at each address that has none of its own |
 //! | `axum08` | `http::Strict`, an axum extractor |
 //! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json` | Those crates' types as fields |
 

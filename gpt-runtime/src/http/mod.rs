@@ -29,6 +29,8 @@ mod address;
 mod arrival;
 #[cfg(feature = "axum08")]
 mod extract;
+#[cfg(feature = "page")]
+mod form_page;
 mod headers;
 mod intake;
 mod page;

@@ -66,5 +66,8 @@ where
 
 /// The page of an address that was given none.
 pub(super) fn fallback() -> Option<Renderer> {
+    #[cfg(feature = "page")]
+    return Some(renderer(async |_| Ok(Page::form())));
+    #[cfg(not(feature = "page"))]
     None
 }
