@@ -63,12 +63,24 @@ impl Document {
         }
     }
 
+    pub fn json(&self) -> &Value {
+        &self.json
+    }
+
     pub fn schema(&self) -> &Value {
         self.json.get("s").unwrap_or(&self.json)
     }
 
     pub fn form(&self) -> Result<PublishedForm> {
         PublishedForm::try_from(self.schema().clone()).map_err(|error| self.locate(&error))
+    }
+
+    /// The form, unless it has a keyword that a check would skip.
+    pub fn checkable_form(&self) -> Result<PublishedForm> {
+        let form = self.form()?;
+        form.ensure_checkable()
+            .map_err(|error| self.locate(&error))?;
+        Ok(form)
     }
 
     fn locate(&self, error: &gpt_compiler::review::Error) -> anyhow::Error {

@@ -54,6 +54,10 @@ impl Peer {
         self.client.get(self.url.clone())
     }
 
+    pub fn post(&self, body: Vec<u8>) -> RequestBuilder {
+        self.client.post(self.url.clone()).body(body)
+    }
+
     /// Fetches an address's arrival.
     pub async fn arrive(&self) -> Result<Reply> {
         let reply = send(self.get().header(ACCEPT, "application/json")).await;

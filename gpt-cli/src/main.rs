@@ -1,5 +1,6 @@
 //! `gptform`: see what a form allows, where it will break, and what a change does to it.
 
+mod body;
 mod command;
 mod form;
 mod http;

@@ -2,7 +2,9 @@
 
 use std::{
     fmt::{Display, Write as _},
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
+    pin::pin,
+    time::{Duration, Instant},
 };
 
 use anstyle::AnsiColor;
@@ -11,6 +13,39 @@ use anyhow::{Context, Result};
 /// Prints a result, and ends its last line.
 pub fn print(text: impl Display) -> Result<()> {
     deliver(write(anstream::stdout(), text))
+}
+
+/// Prints exact bytes to a file or a pipe, and their text to a terminal.
+pub fn pass(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout();
+    match stdout.is_terminal() {
+        true => print(String::from_utf8_lossy(bytes)),
+        false => deliver(stdout.write_all(bytes).and_then(|()| stdout.flush())),
+    }
+}
+
+/// Marks each line of a stranger's text, so that none passes for one of ours.
+pub fn quoted(text: &str) -> String {
+    text.trim_end()
+        .lines()
+        .map(|line| format!("  > {line}\n"))
+        .collect()
+}
+
+/// Awaits `work`, and shows every few seconds that it is still going.
+pub async fn patiently<T>(work: impl Future<Output = T>) -> T {
+    let (mut work, start) = (pin!(work), Instant::now());
+    let mut pause = Duration::from_secs(5);
+    loop {
+        match tokio::time::timeout(pause, &mut work).await {
+            Ok(result) => return result,
+            Err(_) => note(format_args!(
+                "  still waiting after {} s",
+                start.elapsed().as_secs()
+            )),
+        }
+        pause = Duration::from_secs(30).min(pause * 2);
+    }
 }
 
 /// Prints progress or a diagnostic.

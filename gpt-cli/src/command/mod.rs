@@ -1,7 +1,10 @@
 //! The commands, one to a file.
 
+mod act;
+mod check;
 mod completions;
 mod diff;
+mod probe;
 mod review;
 mod sample;
 mod view;
@@ -28,6 +31,9 @@ pub enum Command {
     Diff(diff::Args),
     View(view::Args),
     Sample(sample::Args),
+    Check(check::Args),
+    Act(Box<act::Args>),
+    Probe(probe::Args),
     Completions(completions::Args),
 }
 
@@ -38,6 +44,9 @@ impl Command {
             Self::Diff(args) => args.run(json).await,
             Self::View(args) => args.run(json).await,
             Self::Sample(args) => args.run().await,
+            Self::Check(args) => args.run(json).await,
+            Self::Act(args) => args.run(json).await,
+            Self::Probe(args) => args.run(json).await,
             Self::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,241 @@
+//! Arrive, generate, check, post.
+
+mod address;
+mod chat;
+mod conversation;
+mod program;
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use gpt_compiler::review::{Consumer, PublishedForm};
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use super::{Status, view::warn_of_failures};
+use crate::{body, form::Document, http, source::Source, terminal};
+use address::{Address, Outcome};
+use conversation::Conversation;
+
+/// Have a model write a body for an address, check it, and post it unchanged
+#[derive(clap::Args)]
+#[command(after_help = "\
+The address's reply goes to standard output, and progress to standard error. Exits 0 if the act is
+accepted, and 1 if it is refused or no valid body was written. A post is never sent twice.
+The model gets no tools. `openai` reads its key from OPENAI_API_KEY.
+
+Examples:
+  gptform act http://127.0.0.1:8080/ --with ollama --model llama3.2 'Say hello in bold'
+  gptform act http://127.0.0.1:8080/ --with openai --endpoint http://127.0.0.1:8000/v1 --dry-run
+  gptform act http://127.0.0.1:8080/ --body note.json")]
+pub struct Args {
+    /// The address
+    #[arg(value_parser = http::parse_url)]
+    url: Url,
+    /// What to ask of the model, after the address's own prompt and messages
+    #[arg(conflicts_with = "body")]
+    prompt: Option<String>,
+    /// What runs the model; `openai` is any compatible endpoint
+    #[arg(long, value_name = "RUNTIME", required_unless_present = "body")]
+    with: Option<Runtime>,
+    /// The model [default: the command's own, or the first that the endpoint lists]
+    #[arg(long, conflicts_with = "body")]
+    model: Option<String>,
+    /// Where `ollama` or `openai` is served [default: port 11434 of this machine, or OpenAI's API]
+    #[arg(long, value_name = "URL", value_parser = http::parse_url, conflicts_with = "body")]
+    endpoint: Option<Url>,
+    /// Post this file, or `-`, instead of asking a model
+    #[arg(long, value_name = "FILE", conflicts_with = "with")]
+    body: Option<PathBuf>,
+    /// Print the checked body, and post nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// How many bodies the model may write before one must be valid
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=20))]
+    tries: u8,
+    /// Cut each try off at this many tokens [default: 4096 for `ollama`]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_tokens: Option<u32>,
+    /// Give up on a try that takes longer
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Runtime {
+    Ollama,
+    Openai,
+    Claude,
+    Codex,
+}
+
+enum Model {
+    Chat(chat::Chat),
+    Claude(Option<String>),
+    Codex(Option<String>),
+}
+
+/// What a model wrote.
+struct Draft {
+    bytes: Vec<u8>,
+    is_cut_off: bool,
+}
+
+impl Args {
+    pub async fn run(self, json: bool) -> Result<Status> {
+        let is_program = matches!(self.with, Some(Runtime::Claude | Runtime::Codex));
+        if is_program && (self.endpoint.is_some() || self.max_tokens.is_some()) {
+            bail!("--endpoint and --max-tokens are for `ollama` and `openai`");
+        }
+        let mut address = Address::new(&self.url)?;
+        let arrival = address.arrive().await?;
+        let form = arrival.checkable_form()?;
+        terminal::note(format_args!("arrived at {}", http::shown(&self.url)));
+
+        let body = match (&self.body, self.with) {
+            (Some(path), _) => checked(&form, Source::read(path)?),
+            (None, Some(runtime)) => self.generate(runtime, &arrival, &form).await?,
+            (None, None) => bail!("name a model's runtime with --with, or a file with --body"),
+        };
+        let report = |outcome: &str, body: Option<&[u8]>, reply: Option<&http::Reply>| {
+            terminal::print(json!({
+                "outcome": outcome,
+                "body": body.map(String::from_utf8_lossy),
+                "status": reply.map(|it| it.status.as_u16()),
+                "reply": reply.and_then(|it| serde_json::from_slice::<Value>(&it.body).ok()),
+            }))
+        };
+        let Some(body) = body else {
+            terminal::note("error: there is no valid body, so nothing was posted");
+            json.then(|| report("invalid", None, None)).transpose()?;
+            return Ok(Status::Finding);
+        };
+        if self.dry_run {
+            terminal::note("ok: the body is valid, and was not posted");
+            if json {
+                report("valid", Some(&body), None)
+            } else {
+                terminal::pass(&body)
+            }?;
+            return Ok(Status::Fine);
+        }
+
+        terminal::note(format_args!("posting {} bytes", body.len()));
+        match address.post(body.clone(), &self.actor()).await? {
+            Outcome::Accepted(reply) => {
+                terminal::note("accepted: 200 OK");
+                match json {
+                    true => report("accepted", Some(&body), Some(&reply))?,
+                    false => terminal::print(String::from_utf8_lossy(&reply.body))?,
+                }
+                Ok(Status::Fine)
+            }
+            Outcome::Refused { reply, why } => {
+                terminal::note(format_args!("refused: {why}"));
+                json.then(|| report("refused", Some(&body), Some(&reply)))
+                    .transpose()?;
+                Ok(Status::Finding)
+            }
+        }
+    }
+
+    /// The `GPT-Actor` header.
+    fn actor(&self) -> String {
+        let runtime = self
+            .with
+            .as_ref()
+            .and_then(clap::ValueEnum::to_possible_value);
+        runtime.map_or("gptform".to_owned(), |it| {
+            format!("gptform/{}", it.get_name())
+        })
+    }
+
+    /// A body that the form accepts, if the model writes one in time.
+    async fn generate(
+        &self,
+        runtime: Runtime,
+        arrival: &Document,
+        form: &PublishedForm,
+    ) -> Result<Option<Vec<u8>>> {
+        let view = self.view(runtime, form)?;
+        let model = match runtime {
+            Runtime::Ollama => Model::Chat(chat::Chat::ollama(self).await?),
+            Runtime::Openai => Model::Chat(chat::Chat::openai(self, &view).await?),
+            Runtime::Claude => Model::Claude(self.model.clone()),
+            Runtime::Codex => Model::Codex(self.model.clone()),
+        };
+        let mut conversation = Conversation::new(arrival.json(), self.prompt.as_deref());
+        if let Model::Chat(_) = model {
+            conversation.explain(form);
+        }
+        for attempt in 1..=self.tries {
+            terminal::note(format_args!(
+                "asking the model, try {attempt} of {}",
+                self.tries
+            ));
+            let writing = model.write(&conversation, view.schema());
+            let draft = terminal::patiently(tokio::time::timeout(self.patience(), writing)).await;
+            let draft = draft
+                .with_context(|| format!("the model wrote no body in {} s", self.timeout))??;
+            let Err(fault) = body::check(form, &draft.bytes) else {
+                if !self.dry_run {
+                    terminal::note(terminal::quoted(&String::from_utf8_lossy(&draft.bytes)));
+                }
+                return Ok(Some(draft.bytes));
+            };
+            let hint = if draft.is_cut_off {
+                " (it ran out of tokens, and must be shorter)"
+            } else {
+                ""
+            };
+            let rejection = format!("{}{hint}", fault.message);
+            terminal::note(format_args!("rejected: {rejection}"));
+            conversation.reject(&draft.bytes, &rejection);
+        }
+        Ok(None)
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
+
+    /// The form as the runtime can take it. Bodies are still checked against the real one.
+    fn view(&self, runtime: Runtime, form: &PublishedForm) -> Result<PublishedForm> {
+        let consumer = match runtime {
+            Runtime::Ollama => Consumer::Ollama,
+            Runtime::Claude => Consumer::Claude,
+            Runtime::Openai | Runtime::Codex => Consumer::OpenAi,
+        };
+        let mut view = PublishedForm::try_from(form.view(consumer))?;
+        if runtime == Runtime::Openai && self.endpoint.is_some() {
+            // It may be either of these, and a stranger's form must not crash it.
+            for local in [Consumer::LlamaCpp, Consumer::Ollama] {
+                view = view.view(local).try_into()?;
+            }
+        } else {
+            warn_of_failures(&view, consumer);
+        }
+        if view.schema() != form.schema() {
+            terminal::note("the model gets a looser form, as its runtime cannot take every bound");
+        }
+        Ok(view)
+    }
+}
+
+impl Model {
+    async fn write(&self, conversation: &Conversation, form: &Value) -> Result<Draft> {
+        match self {
+            Self::Chat(chat) => chat.write(conversation, form).await,
+            Self::Claude(model) => program::claude(model.as_deref(), conversation, form).await,
+            Self::Codex(model) => program::codex(model.as_deref(), conversation, form).await,
+        }
+    }
+}
+
+fn checked(form: &PublishedForm, source: Source) -> Option<Vec<u8>> {
+    let verdict = body::check(form, &source.bytes);
+    verdict
+        .map_err(|fault| terminal::note(fault.shown_in(&source)))
+        .ok()?;
+    Some(source.bytes)
+}

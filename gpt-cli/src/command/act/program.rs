@@ -1,0 +1,112 @@
+//! Models behind the `claude` and `codex` commands.
+//!
+//! No shell is involved, no argument starts with a stranger's text, and the command runs in an
+//! empty folder, with its tools turned off.
+
+use std::{
+    fs,
+    io::{Seek, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tokio::process::Command;
+
+use super::{Draft, conversation::Conversation};
+use crate::terminal;
+
+/// A read-only sandbox can still read files, and the model could post what it read.
+const CODEX_WITHOUT_TOOLS: &[&str] = &[
+    "features.shell_tool=false",
+    "features.unified_exec=false",
+    "features.view_image=false",
+    "features.apps=false",
+    "features.plugins=false",
+    "features.multi_agent=false",
+    "features.browser_use=false",
+    "features.computer_use=false",
+    r#"web_search="disabled""#,
+];
+
+pub async fn claude(
+    model: Option<&str>,
+    conversation: &Conversation,
+    form: &Value,
+) -> Result<Draft> {
+    let mut command = Command::new("claude");
+    command.args(["-p", "--system-prompt", &instructions(conversation)]);
+    command.args(["--json-schema", &form.to_string()]);
+    command.args(["--tools", "", "--strict-mcp-config"]);
+    command.args(model.into_iter().flat_map(|model| ["--model", model]));
+    run(command, tempfile::tempdir()?.path(), conversation).await
+}
+
+pub async fn codex(
+    model: Option<&str>,
+    conversation: &Conversation,
+    form: &Value,
+) -> Result<Draft> {
+    let folder = tempfile::tempdir()?;
+    let schema = folder.path().join("form.json");
+    fs::write(&schema, form.to_string())?;
+    // `-c` reads TOML, and a JSON string is a TOML string once DEL is escaped too.
+    let instructions = terminal::inert(&Value::from(instructions(conversation)).to_string());
+
+    let mut command = Command::new("codex");
+    command.args([
+        "exec",
+        "--skip-git-repo-check",
+        "--ephemeral",
+        "-s",
+        "read-only",
+    ]);
+    // The user's configuration is where MCP servers are named.
+    command.arg("--ignore-user-config");
+    command.args(
+        CODEX_WITHOUT_TOOLS
+            .iter()
+            .flat_map(|setting| ["-c", setting]),
+    );
+    command.args(["-c", &format!("developer_instructions={instructions}")]);
+    command.args(model.into_iter().flat_map(|model| ["--model", model]));
+    command.arg("--output-schema").arg(schema).arg("-");
+    run(command, folder.path(), conversation).await
+}
+
+fn instructions(conversation: &Conversation) -> String {
+    // No argument can hold a NUL.
+    let prompt = conversation.system.replace('\0', "\u{fffd}");
+    format!("Write one JSON value for an address that describes itself as follows.\n\n{prompt}")
+}
+
+async fn run(mut command: Command, folder: &Path, conversation: &Conversation) -> Result<Draft> {
+    let name = command.as_std().get_program().display().to_string();
+    let mut input = tempfile::tempfile()?;
+    input.write_all(conversation.transcript().as_bytes())?;
+    input.rewind()?;
+    let output = command
+        .current_dir(folder)
+        .stdin(input)
+        .kill_on_drop(true)
+        .output()
+        .await;
+    let output = output.with_context(|| format!("cannot run `{name}`"))?;
+
+    let said = String::from_utf8_lossy(if output.stderr.is_empty() {
+        &output.stdout
+    } else {
+        &output.stderr
+    });
+    let lines: Vec<_> = said.lines().collect();
+    let last = terminal::quoted(&lines[lines.len().saturating_sub(10)..].join("\n"));
+    ensure!(
+        output.status.success(),
+        "`{name}` failed ({})\n{last}",
+        output.status
+    );
+    Ok(Draft {
+        bytes: output.stdout,
+        is_cut_off: false,
+    })
+}

@@ -1,0 +1,46 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Status;
+use crate::{
+    body,
+    form::{self, Document},
+    source::Source,
+    terminal,
+};
+
+/// Check a body against a form, as an address would
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exits 1 if the body is rejected, and 2 if the form has a keyword or format that cannot be checked.
+The body must be strict JSON: UTF-8, with no byte-order mark and no repeated name.
+
+Examples:
+  gptform check form.json body.json
+  echo '{\"text\":\"hi\"}' | gptform check http://127.0.0.1:8080/ -")]
+pub struct Args {
+    /// A file, `-`, or an address's URL
+    form: PathBuf,
+    /// A file, or `-`
+    body: PathBuf,
+}
+
+impl Args {
+    pub async fn run(self, json: bool) -> Result<Status> {
+        form::ensure_one_stdin(&self.form, &self.body)?;
+        let form = Document::open(&self.form).await?.checkable_form()?;
+        let source = Source::read(&self.body)?;
+        let verdict = body::check(&form, &source.bytes);
+        match (&verdict, json) {
+            (Ok(()), true) => terminal::print(json!({"accepted": true})),
+            (Ok(()), false) => terminal::print(format_args!("accepted: {}", source.name)),
+            (Err(fault), true) => terminal::print(
+                json!({"accepted": false, "pointer": fault.pointer, "reason": fault.message}),
+            ),
+            (Err(fault), false) => terminal::print(fault.shown_in(&source)),
+        }?;
+        Ok(Status::fine_if(verdict.is_ok()))
+    }
+}

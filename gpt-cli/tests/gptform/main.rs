@@ -1,0 +1,11 @@
+//! The real `gptform` binary, against files and loopback servers.
+
+mod act;
+mod consumers;
+mod files;
+mod live;
+mod mock;
+mod probe;
+#[cfg(unix)]
+mod programs;
+mod run;

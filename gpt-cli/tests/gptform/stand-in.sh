@@ -1,0 +1,9 @@
+#!/bin/sh
+# Stands in for `claude` or `codex`: records how it was called, and prints a prepared body.
+here=${0%/*}
+PATH=/usr/bin:/bin
+printf '%s\0' "$@" >"$here/args"
+cat >"$here/input"
+ls -A >"$here/folder"
+[ ! -e form.json ] || cp form.json "$here/schema"
+cat "$here/body"
