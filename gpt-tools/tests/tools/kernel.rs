@@ -1,0 +1,119 @@
+//! The policy that every call passes.
+
+use std::time::Duration;
+
+use gpt_runtime::Root;
+use gpt_tools::{CallError, Caller};
+
+use crate::{
+    client::post,
+    fixture::{Service, TEA, Word, builder, callers, is_direct, takes_word, tools},
+};
+
+#[tokio::test]
+async fn a27_scopes_read_from_the_definition_foretell_the_kernel() {
+    let service = Service::new();
+    for tool in service.those(takes_word) {
+        for caller in callers() {
+            let missing = tool.scopes().any(|scope| !caller.has_scope(scope));
+            let outcome = service.toolbox.call(&caller, tool.name(), TEA).await;
+            assert_eq!(matches!(outcome, Err(CallError::MissingScope(_))), missing);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a29_a_narrow_credential_sees_the_same_tools() {
+    let service = Service::new();
+    assert_eq!(service.list("tenant").await, service.list("admin").await);
+}
+
+#[tokio::test]
+async fn a32_the_consequential_hint_neither_grants_nor_denies() {
+    let service = Service::new();
+    for tool in service.those(|tool| is_direct(tool) && tool.scopes().count() > 0) {
+        assert_eq!(service.action("guest", tool.name(), TEA).await.status, 403);
+        assert_eq!(service.action("admin", tool.name(), TEA).await.status, 200);
+    }
+    // The gateway is consequential, yet asks for no approval that its target does not.
+    assert_eq!(service.gateway("guest", "rare", TEA).await.status, 200);
+    assert_eq!(service.gateway("writer", "erase", TEA).await.status, 403);
+}
+
+#[tokio::test]
+async fn the_approver_sees_the_call_and_a_panic_in_it_runs_nothing() {
+    let service = Service::of(builder(tools()).approver(async |request| {
+        assert_eq!(
+            (request.caller().id(), request.tool().name()),
+            ("writer", "erase")
+        );
+        Word::decode(request.arguments()).unwrap().word == "tea"
+    }));
+    let status = async |token, body| service.gateway(token, "erase", body).await.status;
+    assert_eq!(status("writer", r#"{"word":"milk"}"#).await, 403);
+    assert_eq!(status("writer", "{}").await, 500);
+    // The approver would panic at this caller, had the scopes not stopped it first.
+    assert_eq!(status("reader", TEA).await, 403);
+    assert_eq!(service.runs.take(), 0);
+    assert_eq!(status("writer", TEA).await, 200);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a41_each_caller_has_one_rate_limit_over_all_surfaces() {
+    let service = Service::of(builder(tools()).rate_limit(3, Duration::from_secs(30)));
+    service.mcp("guest", "wordy", TEA).await;
+    service.gateway("guest", "rare", TEA).await;
+    service.address("wordy", post("/", "guest"), TEA).await;
+    assert_eq!(service.runs.take(), 3);
+
+    let reply = service.action("guest", "wordy", TEA).await;
+    assert_eq!(reply.status, 429);
+    assert_eq!(reply.headers["retry-after"], "10");
+    let reply = service.mcp("guest", "wordy", TEA).await;
+    assert_eq!(
+        reply.body["result"]["content"][0]["text"],
+        "too many calls: try again in 10 s"
+    );
+    assert_eq!(service.runs.take(), 0);
+    assert_eq!(service.action("reader", "wordy", TEA).await.status, 200);
+
+    tokio::time::advance(Duration::from_secs(10)).await;
+    assert_eq!(service.action("guest", "wordy", TEA).await.status, 200);
+    assert_eq!(service.action("guest", "wordy", TEA).await.status, 429);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a24_a_handler_is_stopped_within_the_hosts_45_seconds() {
+    let service = Service::new();
+    let start = tokio::time::Instant::now();
+    let reply = service.action("admin", "write", r#"{"word":"hang"}"#).await;
+    assert!(start.elapsed() < Duration::from_secs(45));
+    assert!(
+        reply.error().starts_with("the tool was stopped after 40s"),
+        "{reply:?}"
+    );
+}
+
+#[tokio::test]
+async fn arguments_have_one_size_limit_on_every_surface() {
+    let service = Service::of(builder(tools()).max_arguments(100));
+    for (size, runs) in [(100, 1), (101, 0), (100_000, 0)] {
+        let body = format!(r#"{{"word":"tea"{}}}"#, " ".repeat(size - TEA.len()));
+        let direct = service.action("guest", "wordy", &body).await;
+        let gateway = service.gateway("guest", "rare", &body).await;
+        let mcp = service.mcp("guest", "wordy", &body).await;
+        service.address("wordy", post("/", "guest"), &body).await;
+        let _ = service
+            .toolbox
+            .call(&Caller::new("guest"), "wordy", &body)
+            .await;
+        assert_eq!(service.runs.take(), 5 * runs);
+        for reply in [direct, gateway, mcp] {
+            assert_eq!(
+                reply.body.to_string().contains("send less"),
+                runs == 0,
+                "{reply:?}"
+            );
+        }
+    }
+}
