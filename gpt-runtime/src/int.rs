@@ -75,6 +75,7 @@ impl Int {
     }
 
     /// The nearest `i64`.
+    #[inline]
     pub(crate) const fn saturate(self) -> i64 {
         match (self.negative, self.magnitude > i64::MAX as u128) {
             (false, true) => i64::MAX,

@@ -71,7 +71,7 @@ pub use crate::traits::{Decode, DecodeOwned, Form, Root};
 pub mod __private {
     pub use core::convert::From;
     pub use core::default::Default;
-    pub use core::option::Option::{None, Some};
+    pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{str, u8};
     pub use core::result::Result::{self, Err, Ok};
     pub use core::{column, concat, line, module_path, option_env, unreachable};
@@ -83,7 +83,7 @@ pub mod __private {
     #[cfg(feature = "pattern")]
     pub use crate::pattern::Regex;
     pub use crate::read::{
-        Attempts, Check, Join, Levels, Members, Mode, NO_KEY, Names, Reader, Scalar, Step, Table,
+        Attempts, Check, Join, Levels, Members, Mode, Names, Reader, Scalar, Step, Table, Tagging,
         object, run,
     };
     pub use crate::shape::{

@@ -27,7 +27,7 @@ pub(super) fn of(item: &Item, field: &Field) -> TokenStream {
     }
 }
 
-fn constant(limits: &Limits) -> TokenStream {
+pub(super) fn constant(limits: &Limits) -> TokenStream {
     let len = limits.len.iter().map(span);
     let items = limits.items.iter().map(span);
     let range = limits.range.iter().map(|range| match range {

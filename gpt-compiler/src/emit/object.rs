@@ -4,6 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Type;
 
+use super::early::Early;
 use super::{limits, shape};
 use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Variant};
 use crate::json;
@@ -13,13 +14,10 @@ pub(super) fn slot(index: usize) -> TokenStream {
     format_ident!("__slot{index}").into_token_stream()
 }
 
-/// A table in which the reader looks up names.
+/// A table in which the reader looks up names, as the value of a constant.
 pub(super) fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> TokenStream {
     let names = names.into_iter();
-    quote!({
-        const __NAMES: &__gpt::Names = &__gpt::Names::new(&__gpt::Table::new([#(#names),*]));
-        __NAMES
-    })
+    quote!(&__gpt::Names::new(&__gpt::Table::new([#(#names),*])))
 }
 
 /// A member's name as a compact body has it.
@@ -45,13 +43,10 @@ pub(super) struct Member<'a> {
 ///
 /// Members in their declared order fall from each `if` into the next, and any other goes round the loop.
 pub(super) fn fill(members: &[Member<'_>]) -> TokenStream {
-    let Some(first) = members.first() else {
+    if members.is_empty() {
         return quote!(|_| __gpt::Ok(()));
-    };
-    let (names, first) = (
-        names(members.iter().map(|member| member.name)),
-        compact(first.name),
-    );
+    }
+    let names = names(members.iter().map(|member| member.name));
     let steps = members
         .iter()
         .enumerate()
@@ -61,27 +56,30 @@ pub(super) fn fill(members: &[Member<'_>]) -> TokenStream {
                 .get(index + 1)
                 .map(|member| format!(",{}", compact(member.name)))
             {
-                Some(compact) => quote!(next_key(__names, #next, #compact)),
-                None => quote!(last_key(__names)),
+                Some(compact) => {
+                    quote!(if !__reader.next_is(#compact)? { continue; } __key = #next;)
+                }
+                None => quote!(__reader.separator()?; continue;),
             };
             quote! {
                 if __key == #this {
                     __reader.vacant(&#slot)?;
                     #slot = __gpt::Some(#read);
-                    __key = __reader.#advance?;
+                    #advance
                 }
             }
         });
-    quote!(|__reader| {
-        let __names = #names;
-        let mut __key = __reader.first_key(__names, #first)?;
-        while __key != __gpt::NO_KEY { #(#steps)* }
-        __gpt::Ok(())
+    let mutable = (members.len() > 1).then(|| quote!(mut));
+    quote!(#[inline(always)] |__reader| loop {
+        const __NAMES: &__gpt::Names = #names;
+        let #mutable __key = __reader.key(__NAMES)?;
+        #(#steps)*
+        return __gpt::Ok(());
     })
 }
 
 /// Reads the rest of an open object, shared with `__join`, and builds the variant.
-pub(super) fn members(item: &Item, variant: &Variant) -> TokenStream {
+pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> TokenStream {
     let (mut own, mut merged, mut required) = (Vec::new(), Vec::new(), Vec::new());
     for (index, field) in variant.fields.iter().enumerate() {
         let (slot, name, ty) = (slot(index), &field.name.value, &field.ty);
@@ -104,8 +102,9 @@ pub(super) fn members(item: &Item, variant: &Variant) -> TokenStream {
         fill(&own),
         build(item, variant),
     );
+    let so_far = variant.fields.iter().map(|field| early.so_far(field));
     quote!({
-        #(let mut #slots = __gpt::None;)*
+        #(let mut #slots = #so_far;)*
         #(#merged)*
         __gpt::Join::run(__join, __reader, #fill)?;
         #(#required)*

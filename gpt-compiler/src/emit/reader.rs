@@ -4,6 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::parse_quote;
 
+use super::early::Early;
 use super::generics::Header;
 use super::limits;
 use super::object::{self, Member, build, names, read, slot};
@@ -18,7 +19,8 @@ pub(super) fn impls(item: &Item) -> TokenStream {
             return wrapper(item, header);
         }
         Layout::Struct | Layout::Converted => {
-            let shared = (first.style != Style::Tuple).then(|| ok(&object::members(item, first)));
+            let shared = (first.style != Style::Tuple)
+                .then(|| ok(&object::members(item, first, &Early::default())));
             if first.style == Style::Object {
                 (as_object, shared)
             } else {
@@ -32,11 +34,13 @@ pub(super) fn impls(item: &Item) -> TokenStream {
         Layout::Untagged => (entered(item, false, &untagged(item)), None),
         Layout::TaggedStruct { tag } | Layout::Internal { tag } => (
             as_object,
-            Some(tagged(item, tag, |variant| object::members(item, variant))),
+            Some(tagged(item, tag, |variant, early| {
+                object::members(item, variant, early)
+            })),
         ),
         Layout::Adjacent { tag, content } => (
             as_object,
-            Some(tagged(item, tag, |variant| {
+            Some(tagged(item, tag, |variant, _| {
                 adjacent(item, variant, content)
             })),
         ),
@@ -106,7 +110,10 @@ fn admit(item: &Item, index: usize, within: bool) -> Option<TokenStream> {
 }
 
 /// A `match` on a position, whose last arm is the rest.
-fn select(position: &TokenStream, arms: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+pub(super) fn select(
+    position: &TokenStream,
+    arms: impl ExactSizeIterator<Item = TokenStream>,
+) -> TokenStream {
     let last = arms.len() - 1;
     let arms = arms.enumerate().map(|(index, arm)| {
         let literal = Literal::usize_unsuffixed(index);
@@ -160,7 +167,7 @@ fn payload(item: &Item, variant: &Variant) -> TokenStream {
         Style::Newtype => quote!({ #(#reads)* #build }),
         Style::Tuple => quote!({ #(#reads)* __reader.tuple(#len, #len)?; #build }),
         Style::Object => {
-            let members = object::members(item, variant);
+            let members = object::members(item, variant, &Early::default());
             quote!({ let __join = __reader.open_object()?; #members })
         }
     }
@@ -172,7 +179,7 @@ fn choice(item: &Item, units: &[&Variant]) -> TokenStream {
     let plain: Vec<_> = written.iter().map(Scalar::plain).collect();
     let position = if written.iter().all(|value| matches!(value, Scalar::Text(_))) {
         let names = names(plain.iter().map(String::as_str));
-        quote!(__reader.choice(#names)?)
+        quote!({ const __NAMES: &__gpt::Names = #names; __reader.choice(__NAMES)? })
     } else {
         let values = written.iter().map(|value| match value {
             Scalar::Null => quote!(Null),
@@ -220,26 +227,37 @@ fn variant_names(item: &Item) -> TokenStream {
 }
 
 /// Finds the tag, and then reads the other members with the `rest` of its variant.
-fn tagged(item: &Item, tag: &Name, rest: impl Fn(&Variant) -> TokenStream) -> TokenStream {
+fn tagged(
+    item: &Item,
+    tag: &Name,
+    rest: impl Fn(&Variant, &Early<'_>) -> TokenStream,
+) -> TokenStream {
+    let early = Early::of(item);
     let (name, compact, variants) = (
         names([tag.value.as_str()]),
         object::compact(&tag.value),
         variant_names(item),
     );
+    let early_names = names(early.names().chain([tag.value.as_str()]));
+    let owned = item.variants.iter().map(|variant| early.owned_by(variant));
+    let (slots, read_early) = (early.slots(), early.reader(item));
     let arms = item.variants.iter().enumerate().map(|(index, variant)| {
-        let (admit, rest) = (admit(item, index, true), rest(variant));
+        let (admit, rest) = (admit(item, index, true), rest(variant, &early));
         quote!({ #admit #rest })
     });
     let variant = select(&quote!(__variant), arms);
     quote! {
-        let (__variant, __join) = __reader.tag(__join, #name, #compact, #variants)?;
+        const __TAGGING: &__gpt::Tagging =
+            &__gpt::Tagging { tag: #name, compact: #compact, early: #early_names, variants: #variants, owned: &[#(#owned),*] };
+        #slots
+        let (__variant, __join) = __reader.variant(|| __TAGGING, __join, #read_early)?;
         __gpt::Ok(#variant)
     }
 }
 
 fn adjacent(item: &Item, variant: &Variant, content: &Name) -> TokenStream {
     if variant.style == Style::Unit {
-        return object::members(item, variant);
+        return object::members(item, variant, &Early::default());
     }
     let name = &content.value;
     let fill = object::fill(&[Member {
@@ -278,5 +296,8 @@ fn external(item: &Item) -> TokenStream {
         quote!({ #admit #payload })
     });
     let (names, variant) = (variant_names(item), select(&quote!(__variant), arms));
-    quote!(__gpt::Join::variant(__join, __reader, #names, |__reader, __variant| __gpt::Ok(#variant)))
+    quote! {
+        const __VARIANTS: &__gpt::Names = #names;
+        __gpt::Join::variant(__join, __reader, __VARIANTS, |__reader, __variant| __gpt::Ok(#variant))
+    }
 }

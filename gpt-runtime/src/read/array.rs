@@ -1,35 +1,44 @@
 //! Lists, tuples and maps: whatever has a count of entries.
 
 use super::fault::Stop;
+use super::space::Turn;
 use super::{Reader, Seen, Step};
 use crate::limits::Count;
 use crate::{Rule, Types};
 
 impl<'de> Reader<'de> {
     /// Reads `[`, and says whether an element follows. If none does, it reads `]` too.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn open_array(&mut self) -> Step<bool> {
-        if self.take(b'[') {
-            Ok(!self.take(b']'))
-        } else {
-            Err(self.mismatch(Types::ARRAY))
+        if !self.take(b'[') {
+            return Err(self.mismatch(Types::ARRAY));
         }
+        let empty = self.peek_line(Turn::In) == b']';
+        if empty {
+            self.advance(1);
+        }
+        Ok(!empty)
     }
 
     /// Reads what follows an element, and says whether it promises another.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn another_element(&mut self) -> Step<bool> {
-        match self.peek() {
-            next @ (b',' | b']') => {
-                self.advance(1);
-                Ok(next == b',')
+        if !self.eat(",") {
+            match self.peek_line(Turn::Out) {
+                b']' => {
+                    self.advance(1);
+                    return Ok(false);
+                }
+                b',' => self.advance(1),
+                _ => return Err(self.malformed(0, "`,` or `]`")),
             }
-            _ => Err(self.malformed(0, "`,` or `]`")),
         }
+        self.peek_line(Turn::Level);
+        Ok(true)
     }
 
-    /// Reads an array of `count` elements, each with `element`.
-    #[inline]
+    /// Reads an array of `count` elements, each with `element`, which begins at its first byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn list(
         &mut self,
         count: Count,

@@ -1,5 +1,6 @@
 //! Values from a fixed list: null, booleans, and the variants of unit-only enums.
 
+use super::cursor::part;
 use super::numeral::Exact;
 use super::{Names, Reader, Step};
 use crate::int::Int;
@@ -24,16 +25,16 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_null(&mut self) -> bool {
         self.peek() == b'n' && self.eat("null")
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn boolean(&mut self) -> Step<bool> {
         // Which of the two it is cannot be predicted, so nothing branches on it.
         let value = self.peek() == b't';
-        let last_four = *self.window::<4>(usize::from(!value));
+        let last_four = *part::<4>(self.window(0), usize::from(!value));
         if (last_four == *b"true") & value | (last_four == *b"alse") & (self.byte(0) == b'f') {
             self.advance(5 - usize::from(value));
             Ok(value)
@@ -52,13 +53,21 @@ impl Reader<'_> {
     }
 
     /// Reads one of `names`, and gives its position.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn choice(&mut self, names: &'static Names) -> Step<usize> {
-        let start = self.offset();
-        match self.name(names)? {
-            Some(index) => Ok(index),
-            None => Err(self.unknown_value(start, names.texts)),
+        if self.byte(0) == b'"'
+            && let Some(index) = self.plain_name(names)
+        {
+            return Ok(index);
         }
+        self.any_choice(names)
+    }
+
+    #[cold]
+    pub(super) fn any_choice(&mut self, names: &'static Names) -> Step<usize> {
+        let start = self.offset();
+        self.any_name(names)?
+            .ok_or_else(|| self.unknown_value(start, names.texts))
     }
 
     /// Reads one of `values`, which are spelled as `allowed`, and gives its position.

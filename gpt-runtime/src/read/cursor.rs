@@ -1,147 +1,158 @@
 //! The position in a body, and the ways to look ahead of it and move it.
 
-use super::fault::{Fault, Missed, Step};
-use super::scan;
-use crate::Rule;
+#![allow(
+    unsafe_code,
+    reason = "one comparison guards all that is read of a token"
+)]
 
-/// The widest look that a reader takes.
-const WINDOW: usize = 64;
+use std::hint::cold_path;
+
+use super::fault::{Fault, Missed};
+use super::space::Indent;
+
+/// How far a reader sees at once: enough for a quote, 32 bytes and another quote.
+pub(super) const WINDOW: usize = 48;
 
 /// Reads one body.
 pub struct Reader<'de> {
+    /// The cursor. It is never before the body's start.
+    at: *const u8,
+    /// A window that begins before this lies within the body.
+    roomy: *const u8,
     body: &'de str,
-    /// What is left of `body`.
-    rest: &'de [u8],
-    /// The last bytes of the body and then zeros, for wide looks near its end.
+    /// The last bytes of the body and then zeros, for windows near its end.
     tail: [u8; 2 * WINDOW],
+    pub(super) indent: Indent,
     pub(super) fault: Option<Fault>,
     pub(super) missed: Option<Missed>,
 }
 
 impl<'de> Reader<'de> {
-    #[inline]
-    pub(super) fn new(body: &'de str) -> Self {
-        let rest = body.as_bytes();
-        let mut tail = [0; 2 * WINDOW];
-        match rest.last_chunk::<WINDOW>() {
-            Some(last) => tail[..WINDOW].copy_from_slice(last),
-            None => tail[WINDOW - rest.len()..WINDOW].copy_from_slice(rest),
-        }
-        Self {
+    /// Calls `read` with a reader at the start of `body`. (Returning the reader would copy it.)
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn with<T>(body: &'de str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let at = body.as_ptr();
+        let roomy = at.wrapping_add(body.len().saturating_sub(WINDOW));
+        let mut reader = Self {
+            at,
+            roomy,
             body,
-            rest,
-            tail,
+            tail: [0; _],
+            indent: Indent::default(),
             fault: None,
             missed: None,
+        };
+        match body.as_bytes().last_chunk::<WINDOW>() {
+            Some(last) => reader.tail[..WINDOW].copy_from_slice(last),
+            None => reader.tail[..body.len()].copy_from_slice(body.as_bytes()),
         }
+        read(&mut reader)
     }
 
+    #[inline]
     pub(super) fn body(&self) -> &'de str {
         self.body
     }
 
     #[inline]
     pub(super) fn rest(&self) -> &'de [u8] {
-        self.rest
+        &self.body.as_bytes()[self.offset()..]
     }
 
     #[inline]
     pub(crate) fn offset(&self) -> usize {
-        self.body.len() - self.rest.len()
+        self.at.addr() - self.body.as_ptr().addr()
     }
 
     #[inline]
     pub(super) fn seek(&mut self, offset: usize) {
-        self.rest = &self.body.as_bytes()[offset..];
+        self.at = self.body.as_bytes()[offset..].as_ptr();
     }
 
+    /// Moves past bytes that were seen, and so are in the body.
     #[inline]
     pub(super) fn advance(&mut self, bytes: usize) {
-        self.rest = &self.rest[bytes..];
+        debug_assert!(bytes <= self.rest().len());
+        self.at = self.at.wrapping_add(bytes);
     }
 
-    /// The byte `ahead` of the cursor. Past the end it is zero, which JSON allows nowhere.
-    #[inline]
-    pub(super) fn byte(&self, ahead: usize) -> u8 {
-        self.rest.get(ahead).copied().unwrap_or(0)
-    }
-
-    /// The `N` bytes from `ahead` of the cursor, with zeros past the end.
-    #[inline]
-    pub(super) fn window<const N: usize>(&self, ahead: usize) -> &[u8; N] {
-        const { assert!(N <= WINDOW) };
-        match self.rest.get(ahead..).and_then(<[u8]>::first_chunk) {
-            Some(window) => window,
-            None => {
-                let left = self.rest.len().saturating_sub(ahead).min(N);
-                self.tail[WINDOW - left..]
-                    .first_chunk()
-                    .expect("the tail ends with a window of zeros")
-            }
+    /// The bytes from `ahead` of the cursor. Past the end they are zero, which JSON allows nowhere.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn window(&self, ahead: usize) -> &[u8; WINDOW] {
+        let start = self.at.wrapping_add(ahead);
+        if start < self.roomy {
+            // SAFETY: `start` is in the body, more than `WINDOW` bytes before its end.
+            return unsafe { &*start.cast() };
         }
+        cold_path();
+        let into_tail = (start.addr() - self.roomy.addr()).min(WINDOW);
+        self.tail[into_tail..]
+            .first_chunk()
+            .expect("the tail ends with a window of zeros")
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn byte(&self, ahead: usize) -> u8 {
+        self.window(ahead)[0]
     }
 
     /// The text from `start` to `end` ahead of the cursor.
     #[inline]
     pub(super) fn slice(&self, start: usize, end: usize) -> &'de str {
-        let offset = self.offset();
-        &self.body[offset + start..offset + end]
+        &self.body[self.offset() + start..self.offset() + end]
     }
 
-    /// Moves past `literal`, if it is next.
+    /// Moves past a string, and gives the `len` bytes between its quotes.
+    ///
+    /// # Safety
+    ///
+    /// The reader saw a quote at the cursor, and another `len + 1` ahead of it.
     #[inline]
+    pub(super) unsafe fn take_quoted(&mut self, len: usize) -> &'de str {
+        debug_assert!(self.byte(0) == b'"' && self.byte(len + 1) == b'"');
+        // SAFETY: only the body has quotes, and what lies between two ASCII bytes of a `str` is one too.
+        let raw =
+            unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(self.at.add(1), len)) };
+        self.advance(len + 2);
+        raw
+    }
+
+    /// Moves past `literal`, if it is next. It has no zero byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn eat(&mut self, literal: &str) -> bool {
-        match self.rest.strip_prefix(literal.as_bytes()) {
-            Some(rest) => {
-                self.rest = rest;
-                true
-            }
-            None => false,
-        }
-    }
-
-    /// Skips whitespace, and gives the next byte.
-    #[inline]
-    pub(crate) fn peek(&mut self) -> u8 {
-        match self.byte(0) {
-            byte @ b'!'.. => byte,
-            _ => self.peek_past_whitespace(),
-        }
-    }
-
-    fn peek_past_whitespace(&mut self) -> u8 {
-        if self.byte(0) == b' ' && self.byte(1) > b' ' {
-            self.advance(1);
-            return self.byte(0);
-        }
-        loop {
-            let run = scan::whitespace(self.window::<32>(0)).trailing_ones() as usize;
-            self.advance(run);
-            if run < 32 {
-                return self.byte(0);
-            }
-        }
-    }
-
-    /// Skips whitespace, and moves past `byte` if it is next.
-    #[inline]
-    pub(super) fn take(&mut self, byte: u8) -> bool {
-        let found = self.byte(0) == byte || self.peek() == byte;
+        let seen = if literal.len() <= WINDOW {
+            self.window(0)
+        } else {
+            self.rest()
+        };
+        let found = seen.starts_with(literal.as_bytes());
         if found {
-            self.advance(1);
+            self.advance(literal.len());
         }
         found
     }
+}
 
-    #[inline]
-    pub(super) fn end(&mut self) -> Step<()> {
-        if !self.rest.is_empty() {
-            self.peek();
-        }
-        if self.rest.is_empty() {
-            Ok(())
-        } else {
-            Err(self.fail(Rule::TrailingBytes))
-        }
+/// The `N` bytes of a window from `start` on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn part<const N: usize>(window: &[u8; WINDOW], start: usize) -> &[u8; N] {
+    window[start..]
+        .first_chunk()
+        .expect("the part lies within the window")
+}
+
+/// The body as text, if it is UTF-8.
+#[inline]
+pub(super) fn utf8(body: &[u8]) -> Option<&str> {
+    use simdutf8::basic::from_utf8;
+
+    // simdutf8 is slow on a last block that is not full, so it gets whole blocks, of which the last overlaps.
+    const BLOCK: usize = 64;
+    if let Some(last) = body.last_chunk::<BLOCK>()
+        && from_utf8(&body[..body.len() / BLOCK * BLOCK]).is_ok() & from_utf8(last).is_ok()
+    {
+        // SAFETY: the last block begins with a character, within or right after the valid text before it.
+        return Some(unsafe { str::from_utf8_unchecked(body) });
     }
+    from_utf8(body).ok()
 }

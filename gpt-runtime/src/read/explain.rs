@@ -16,10 +16,11 @@ pub(super) fn encoding(body: &[u8]) -> Rejection {
     let valid = body.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let cut_off =
         str::from_utf8(&body[valid.len()..]).is_err_and(|error| error.error_len().is_none());
-    let (mut reader, mut path) = (Reader::new(valid), Vec::new());
+    let mut path = Vec::new();
     // The walk runs out of text, in the middle of a string if that is where the body was cut.
-    let unfinished =
-        walk::up_to(&mut reader, &mut path, usize::MAX).is_err() && reader.byte(0) == b'"';
+    let unfinished = Reader::with(valid, |reader| {
+        walk::up_to(reader, &mut path, usize::MAX).is_err() && reader.byte(0) == b'"'
+    });
     Rejection::new(
         if cut_off && unfinished {
             Rule::CutOff
@@ -33,14 +34,13 @@ pub(super) fn encoding(body: &[u8]) -> Rejection {
 
 /// Explains why `stopped` stopped.
 #[cold]
-pub(super) fn fault(stopped: &Reader<'_>) -> Rejection {
+pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
     let mut fault = stopped.fault.expect("a reader that stops says why");
-    let (mut reader, mut path) = (Reader::new(stopped.body()), Vec::new());
+    let mut path = Vec::new();
+    stopped.seek(0);
     // Trailing bytes have no path. A look for a late tag may have passed a flaw in the JSON, which comes first.
-    if fault.rule != Rule::TrailingBytes
-        && walk::up_to(&mut reader, &mut path, fault.offset).is_err()
-    {
-        fault = reader.fault.expect("a reader that stops says why");
+    if fault.rule != Rule::TrailingBytes && walk::up_to(stopped, &mut path, fault.offset).is_err() {
+        fault = stopped.fault.expect("a reader that stops says why");
     }
     let Fault {
         mut rule,

@@ -7,6 +7,7 @@ mod array;
 mod attempts;
 mod choice;
 mod cursor;
+mod digits;
 mod explain;
 mod fault;
 mod levels;
@@ -17,6 +18,7 @@ mod numeral;
 mod object;
 mod scan;
 mod seen;
+mod space;
 mod tag;
 mod text;
 mod walk;
@@ -28,8 +30,9 @@ pub use self::fault::Step;
 pub use self::levels::Levels;
 pub use self::mode::{Build, Check, Mode};
 pub use self::names::{Names, Table};
-pub use self::object::{Join, Members, NO_KEY, object};
+pub use self::object::{Join, Members, object};
 pub(crate) use self::seen::Seen;
+pub use self::tag::Tagging;
 pub(crate) use self::text::Text;
 use crate::limits::Limits;
 use crate::{Decode, Rejection};
@@ -37,11 +40,12 @@ use crate::{Decode, Rejection};
 /// Reads a whole body as a `T`.
 #[inline]
 pub fn run<'de, M: Mode, T: Decode<'de>>(body: &'de [u8]) -> Result<M::Out<T>, Rejection> {
-    let mut reader = Reader::new(utf8(body)?);
-    match T::__read::<M>(&mut reader, &Limits::NONE, Levels::TOP) {
-        Ok(value) if reader.end().is_ok() => Ok(value),
-        _ => Err(explain::fault(&reader)),
-    }
+    Reader::with(utf8(body)?, |reader| {
+        match T::__read::<M>(reader, &Limits::NONE, Levels::TOP) {
+            Ok(value) if reader.end().is_ok() => Ok(value),
+            _ => Err(explain::fault(reader)),
+        }
+    })
 }
 
 /// Checks that a body is strict JSON, with no form.
@@ -61,11 +65,12 @@ pub fn run<'de, M: Mode, T: Decode<'de>>(body: &'de [u8]) -> Result<M::Out<T>, R
 ///
 /// If the body is not strict JSON, or nests deeper.
 pub fn check_json(body: &(impl AsRef<[u8]> + ?Sized), max_depth: usize) -> Result<(), Rejection> {
-    let mut reader = Reader::new(utf8(body.as_ref())?);
-    walk::strictly(&mut reader, max_depth).map_err(|_| explain::fault(&reader))
+    Reader::with(utf8(body.as_ref())?, |reader| {
+        walk::strictly(reader, max_depth).map_err(|_| explain::fault(reader))
+    })
 }
 
 #[inline]
 fn utf8(body: &[u8]) -> Result<&str, Rejection> {
-    simdutf8::basic::from_utf8(body).map_err(|_| explain::encoding(body))
+    cursor::utf8(body).ok_or_else(|| explain::encoding(body))
 }

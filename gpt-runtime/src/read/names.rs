@@ -1,118 +1,222 @@
 //! Finds a member's or a variant's name in a table made at compile time.
+//!
+//! A name is found by its first eight bytes, before its end is known, and its length then comes from the table.
 
-use super::{Reader, Step, Text, scan};
+use super::cursor::part;
+use super::{Reader, Step, Text};
 
 /// Hash slots for each name. With most of them empty, a search seldom takes a second step.
-const SPREAD: usize = 8;
-const EMPTY: u16 = u16::MAX;
-/// The longest name that a key holds whole.
-const SHORT: usize = 15;
+const SPREAD: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    index: u16,
+    len: u16,
+}
+
+const EMPTY: Slot = Slot {
+    index: u16::MAX,
+    len: 0,
+};
+
+/// The first sixteen bytes of a name and its closing quote, and a mask of as many as there are.
+#[derive(Clone, Copy)]
+struct Start {
+    bytes: u128,
+    mask: u128,
+}
 
 /// The storage behind [`Names`].
 pub struct Table<const N: usize> {
     texts: [&'static str; N],
-    keys: [u128; N],
-    slots: [[u16; SPREAD]; N],
+    starts: [Start; N],
+    /// Packed [`Slot`]s, since rustc checks a constant's integers much faster than its structs.
+    slots: [[u32; SPREAD]; N],
 }
 
 impl<const N: usize> Table<N> {
     pub const fn new(texts: [&'static str; N]) -> Self {
-        assert!(0 < N && N < EMPTY as usize);
+        assert!(0 < N && N < EMPTY.index as usize);
+        let slots = 1 << (N * SPREAD).ilog2();
         let mut table = Self {
             texts,
-            keys: [0; N],
-            slots: [[EMPTY; SPREAD]; N],
+            starts: [Start::NEVER; N],
+            slots: [[EMPTY.pack(); SPREAD]; N],
         };
         let mut index = 0;
         while index < N {
-            table.keys[index] = key(texts[index].as_bytes());
-            let mut slot = home(table.keys[index], N * SPREAD);
-            while table.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
-                slot = (slot + 1) % (N * SPREAD);
+            if let Some(start) = Start::of(texts[index].as_bytes()) {
+                let mut slot = home(start.bytes as u64, slots);
+                while table.slots[slot / SPREAD][slot % SPREAD] != EMPTY.pack() {
+                    slot = (slot + 1) % slots;
+                }
+                table.starts[index] = start;
+                table.slots[slot / SPREAD][slot % SPREAD] = Slot {
+                    index: index as u16,
+                    len: texts[index].len() as u16,
+                }
+                .pack();
             }
-            table.slots[slot / SPREAD][slot % SPREAD] = index as u16;
             index += 1;
         }
         table
     }
 }
 
-/// A name's first bytes, under its length.
-const fn key(name: &[u8]) -> u128 {
-    let len = name.len();
-    let mut key = (if len > SHORT { SHORT + 1 } else { len } as u128) << 120;
-    let mut index = 0;
-    while index < len && index < SHORT {
-        key |= (name[index] as u128) << (8 * index);
-        index += 1;
+impl Slot {
+    const fn pack(self) -> u32 {
+        (self.len as u32) << 16 | self.index as u32
     }
-    key
+
+    #[inline]
+    const fn unpack(packed: u32) -> Self {
+        Self {
+            index: packed as u16,
+            len: (packed >> 16) as u16,
+        }
+    }
 }
 
+impl Start {
+    const NEVER: Self = Self { bytes: 1, mask: 0 };
+
+    /// `None` for a name that a body can only spell with escapes.
+    const fn of(mut name: &[u8]) -> Option<Self> {
+        assert!(
+            name.len() <= u16::MAX as usize,
+            "a name has at most 65535 bytes"
+        );
+        let (mut bytes, mut len) = (0, 0);
+        while let [byte, rest @ ..] = name {
+            if matches!(*byte, b'"' | b'\\' | ..b' ') {
+                return None;
+            }
+            if len < 16 {
+                bytes |= (*byte as u128) << (8 * len);
+            }
+            (name, len) = (rest, len + 1);
+        }
+        Some(match len {
+            0..16 => Self {
+                bytes: bytes | (b'"' as u128) << (8 * len),
+                mask: u128::MAX >> (120 - 8 * len),
+            },
+            _ => Self {
+                bytes,
+                mask: u128::MAX,
+            },
+        })
+    }
+}
+
+/// Where the search begins for the name that starts with the eight bytes `first`. `slots` is a power of two.
 #[inline]
-const fn home(key: u128, slots: usize) -> usize {
-    let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (((hash >> 32) * slots as u64) >> 32) as usize
+const fn home(first: u64, slots: usize) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    let others = first ^ (ONES * b'"' as u64);
+    let quotes = others.wrapping_sub(ONES) & !others & (ONES << 7);
+    let name = first & (quotes ^ quotes.wrapping_sub(1));
+    (name.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - slots.trailing_zeros())) as usize
 }
 
 /// The names of an object's members, or of an enum's variants.
 pub struct Names {
     pub(super) texts: &'static [&'static str],
-    keys: &'static [u128],
-    slots: &'static [u16],
+    starts: &'static [Start],
+    slots: &'static [u32],
 }
 
 impl Names {
     pub const fn new<const N: usize>(table: &'static Table<N>) -> Self {
+        let slots = table
+            .slots
+            .as_flattened()
+            .split_at(1 << (N * SPREAD).ilog2())
+            .0;
         Self {
             texts: &table.texts,
-            keys: &table.keys,
-            slots: table.slots.as_flattened(),
+            starts: &table.starts,
+            slots,
         }
     }
 
-    #[inline]
-    fn search(&self, key: u128, confirm: impl Fn(usize) -> bool) -> Option<usize> {
-        let mut slot = home(key, self.slots.len());
-        loop {
-            let index = usize::from(self.slots[slot]);
-            if *self.keys.get(index)? == key && confirm(index) {
-                return Some(index);
-            }
-            slot = if slot + 1 == self.slots.len() {
-                0
-            } else {
-                slot + 1
-            };
-        }
-    }
-
-    fn find(&self, text: Text<'_>) -> Option<usize> {
-        if text.escaped {
-            self.texts.iter().position(|name| text.equals(name))
-        } else {
-            self.search(key(text.raw.as_bytes()), |index| {
-                self.texts[index] == text.raw
-            })
-        }
+    pub(super) fn find(&self, text: Text<'_>) -> Option<usize> {
+        self.texts.iter().position(|name| text.equals(name))
     }
 }
 
 impl Reader<'_> {
-    /// Reads a string, and gives its position among `names`.
-    #[inline]
-    pub(super) fn name(&mut self, names: &Names) -> Step<Option<usize>> {
-        let window = self.window::<16>(1);
-        let len = scan::string_stops(window).trailing_zeros() as usize;
-        if self.byte(0) == b'"' && len <= SHORT && window[len] == b'"' {
-            let key = u128::from_le_bytes(*window) & ((1 << (8 * len)) - 1) | (len as u128) << 120;
-            self.advance(len + 2);
-            return Ok(names.search(key, |_| true));
+    /// If the string at the cursor is one of `names`, written without escapes, moves past it and gives its position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain_name(&mut self, names: &Names) -> Option<usize> {
+        let bytes = u128::from_le_bytes(*part(self.window(0), 1));
+        let mut at = home(bytes as u64, names.slots.len());
+        loop {
+            let slot = Slot::unpack(*names.slots.get(at)?);
+            let (index, len) = (usize::from(slot.index), usize::from(slot.len));
+            names.starts.get(index)?;
+            if self.take_name(names, bytes, index, len) {
+                return Some(index);
+            }
+            std::hint::cold_path();
+            at = (at + 1) & (names.slots.len() - 1);
         }
-        self.long_name(names)
     }
 
-    fn long_name(&mut self, names: &Names) -> Step<Option<usize>> {
+    /// The same, for a caller that takes the step `then` and branches on the position. Among a few names,
+    /// comparing with each in turn settles that branch sooner than a hash does.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn branch_on_name(
+        &mut self,
+        names: &Names,
+        then: impl Fn(&mut Self) -> Step<()>,
+    ) -> Step<Option<usize>> {
+        macro_rules! each_in_turn {
+            ($($index:literal)*) => {{
+                let bytes = u128::from_le_bytes(*part(self.window(0), 1));
+                $(
+                    let Some(name) = names.texts.get($index) else { return Ok(None) };
+                    if self.take_name(names, bytes, $index, name.len()) {
+                        then(self)?;
+                        return Ok(Some($index));
+                    }
+                )*
+                Ok(None)
+            }};
+        }
+        if names.texts.len() <= 16 {
+            return each_in_turn!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        }
+        self.plain_name(names)
+            .map(|index| then(self).map(|()| index))
+            .transpose()
+    }
+
+    /// Moves past the name at `index`, of `len` bytes, if the string that begins with `bytes` is that one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take_name(&mut self, names: &Names, bytes: u128, index: usize, len: usize) -> bool {
+        let start = &names.starts[index];
+        let found =
+            bytes & start.mask == start.bytes && (len < 16 || self.ends_as(names.texts[index]));
+        if found {
+            self.advance(len + 2);
+        }
+        found
+    }
+
+    #[inline(never)]
+    fn ends_as(&self, name: &str) -> bool {
+        self.rest()[1..].starts_with(name.as_bytes()) && self.byte(1 + name.len()) == b'"'
+    }
+
+    /// Reads a string, and gives its position among `names`.
+    #[inline(never)]
+    pub(super) fn any_name(&mut self, names: &Names) -> Step<Option<usize>> {
+        if self.peek() == b'"'
+            && let Some(index) = self.plain_name(names)
+        {
+            return Ok(Some(index));
+        }
         Ok(names.find(self.text()?))
     }
 }

@@ -4,11 +4,13 @@
 //! that has a part in an object gives a *fill*: a step that reads members for as long as they are its
 //! own. The fills take turns until the object ends, or none of them can move.
 
+use super::cursor::WINDOW;
+use super::space::Turn;
 use super::{Levels, Mode, Names, Reader, Step};
 use crate::{Decode, Rule, Types};
 
 /// In place of a member's position: the next member is another type's, or there is none.
-pub const NO_KEY: usize = usize::MAX;
+pub(super) const NO_KEY: usize = usize::MAX;
 
 /// A type that is written as members, and so can share an object with others.
 #[diagnostic::on_unimplemented(
@@ -63,7 +65,7 @@ pub trait Join<'de>: Sized {
     }
 
     /// Reads the one member that names an externally tagged variant, with `read`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant<T>(
         self,
         reader: &mut Reader<'de>,
@@ -76,15 +78,21 @@ pub trait Join<'de>: Sized {
                 allowed: names.texts,
             },
         );
-        self.run(reader, |reader| match (reader.key(names)?, &found) {
-            (NO_KEY, _) => Ok(()),
-            (key, Some((earlier, _))) if key == *earlier => Err(reader.fail(Rule::RepeatedName)),
-            (_, Some(_)) => Err(reader.fail_enclosing(one_member)),
-            (key, None) => {
-                found = Some((key, read(reader, key)?));
-                reader.separator()
-            }
-        })?;
+        self.run(
+            reader,
+            #[inline(always)]
+            |reader| match (reader.key(names)?, &found) {
+                (NO_KEY, _) => Ok(()),
+                (key, Some((earlier, _))) if key == *earlier => {
+                    Err(reader.fail(Rule::RepeatedName))
+                }
+                (_, Some(_)) => Err(reader.fail_enclosing(one_member)),
+                (key, None) => {
+                    found = Some((key, read(reader, key)?));
+                    reader.separator()
+                }
+            },
+        )?;
         found
             .map(|(_, value)| value)
             .ok_or_else(|| reader.fail_closed(one_member))
@@ -111,19 +119,19 @@ pub struct Alone(());
 impl<'de> Join<'de> for Alone {
     const SHARED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         self,
         reader: &mut Reader<'de>,
         mut fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
     ) -> Step<()> {
         loop {
-            let before = reader.rest().len();
+            let before = reader.offset();
             fill(reader)?;
             if reader.close_object() {
                 return Ok(());
             }
-            if reader.rest().len() == before {
+            if reader.offset() == before {
                 return Err(reader.fail(Rule::UnknownMember { nearest: None }));
             }
         }
@@ -134,20 +142,24 @@ impl<'de> Join<'de> for Alone {
 pub(super) struct With<J, F>(pub J, pub F);
 
 impl<'de, J: Join<'de>, F: FnMut(&mut Reader<'de>) -> Step<()>> Join<'de> for With<J, F> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         mut self,
         reader: &mut Reader<'de>,
         mut fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
     ) -> Step<()> {
-        self.0.run(reader, |reader| {
-            fill(reader)?;
-            if reader.byte(0) == b'}' {
-                Ok(())
-            } else {
-                self.1(reader)
-            }
-        })
+        self.0.run(
+            reader,
+            #[inline(always)]
+            |reader| {
+                fill(reader)?;
+                if reader.byte(0) == b'}' {
+                    Ok(())
+                } else {
+                    self.1(reader)
+                }
+            },
+        )
     }
 }
 
@@ -159,7 +171,7 @@ struct Flattened<'a, 'b, J, M: Mode, T> {
 }
 
 impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_, J, M, T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         self,
         reader: &mut Reader<'de>,
@@ -175,41 +187,53 @@ impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open_object(&mut self) -> Step<Alone> {
         if !self.take(b'{') {
             return Err(self.mismatch(Types::OBJECT));
         }
-        match self.peek() {
+        match self.peek_line(Turn::In) {
             b'"' | b'}' => Ok(Alone(())),
             _ => Err(self.malformed(0, "a member name in double quotes, or `}`")),
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn close_object(&mut self) -> bool {
         self.eat("}")
     }
 
     /// Moves from the end of a name to its value.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn colon(&mut self) -> Step<()> {
-        if !self.take(b':') {
-            return Err(self.malformed(0, "`:`"));
+        if self.eat_name(":") || self.take(b':') {
+            Ok(())
+        } else {
+            Err(self.malformed(0, "`:`"))
         }
-        self.eat(" ");
-        Ok(())
     }
 
     /// Moves from the end of a value to the next name, or to the closing brace.
-    #[inline]
-    pub(super) fn separator(&mut self) -> Step<()> {
-        match self.peek() {
-            b'}' => return Ok(()),
-            b',' => self.advance(1),
-            _ => return Err(self.malformed(0, "`,` or `}`")),
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn separator(&mut self) -> Step<()> {
+        match self.window(0) {
+            [b',', b'"', ..] => self.advance(1),
+            [b'}', ..] => {}
+            _ => return self.loose_separator(),
         }
-        if self.peek() == b'"' {
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn loose_separator(&mut self) -> Step<()> {
+        if !self.eat(",") {
+            match self.skip_guessing(Turn::Out) {
+                b'}' => return Ok(()),
+                b',' => self.advance(1),
+                _ => return Err(self.malformed(0, "`,` or `}`")),
+            }
+        }
+        if self.skip_guessing(Turn::Level) == b'"' {
             Ok(())
         } else {
             Err(self.malformed(0, "a member name in double quotes"))
@@ -217,57 +241,59 @@ impl Reader<'_> {
     }
 
     /// If the next member is one of `names`, moves to its value and gives its position.
-    pub(super) fn key(&mut self, names: &'static Names) -> Step<usize> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn key(&mut self, names: &'static Names) -> Step<usize> {
         if self.byte(0) == b'}' {
             return Ok(NO_KEY);
         }
-        let start = self.offset();
-        if let Some(key) = self.name(names)? {
-            self.colon()?;
-            return Ok(key);
+        match self.branch_on_name(names, Self::colon)? {
+            Some(key) => Ok(key),
+            None => self.escaped_key(names),
+        }
+    }
+
+    #[inline(never)]
+    fn escaped_key(&mut self, names: &'static Names) -> Step<usize> {
+        let (start, name) = (self.offset(), self.text()?);
+        if let Some(key) = name.escaped.then(|| names.find(name)).flatten() {
+            return self.colon().map(|()| key);
         }
         self.seek(start);
         self.miss(names);
         Ok(NO_KEY)
     }
 
-    /// As [`key`](Self::key), expecting the first name, whose compact spelling is `"name":`.
-    #[inline]
-    pub fn first_key(&mut self, names: &'static Names, compact: &str) -> Step<usize> {
+    /// Moves to a member's value, if its name is next and is spelled `"name":`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn eat_name(&mut self, compact: &str) -> bool {
+        if compact.len() >= WINDOW {
+            return self.eat(compact);
+        }
+        let window = self.window(0);
+        let found = window.starts_with(compact.as_bytes());
+        if found && window[compact.len()] == b' ' {
+            // Without this, the length would wait on the comparison.
+            std::hint::cold_path();
+            self.advance(compact.len() + 1);
+        } else if found {
+            self.advance(compact.len());
+        }
+        found
+    }
+
+    /// Moves from the end of a value to the next member. If that is the one whose compact spelling is
+    /// `,"name":`, it moves on to its value, and says so.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next_is(&mut self, compact: &str) -> Step<bool> {
         if self.eat(compact) {
-            self.eat(" ");
-            return Ok(0);
+            return Ok(true);
         }
-        self.key(names)
-    }
-
-    /// The same after a value, expecting the name at `next`, whose compact spelling is `,"name":`.
-    #[inline]
-    pub fn next_key(&mut self, names: &'static Names, next: usize, compact: &str) -> Step<usize> {
-        if self.eat(compact) {
-            Ok(next)
-        } else {
-            self.any_key(names)
-        }
-    }
-
-    /// The same after a value, expecting the object to end.
-    #[inline]
-    pub fn last_key(&mut self, names: &'static Names) -> Step<usize> {
-        if self.byte(0) == b'}' {
-            Ok(NO_KEY)
-        } else {
-            self.any_key(names)
-        }
-    }
-
-    fn any_key(&mut self, names: &'static Names) -> Step<usize> {
         self.separator()?;
-        self.key(names)
+        Ok(self.eat_name(&compact[1..]))
     }
 
     /// Makes sure that the member whose name was just read has not come before.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn vacant<T>(&mut self, slot: &Option<T>) -> Step<()> {
         if slot.is_none() {
             Ok(())
@@ -277,7 +303,7 @@ impl Reader<'_> {
     }
 
     /// Makes sure that the object just read had the member `name`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn required<T>(&mut self, slot: Option<T>, name: &'static str) -> Step<T> {
         match slot {
             Some(value) => Ok(value),

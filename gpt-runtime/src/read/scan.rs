@@ -24,7 +24,10 @@ use self::sse2::Lanes;
 trait Vector: Copy {
     fn load(bytes: &[u8; 16]) -> Self;
     fn equal(self, byte: u8) -> Self;
-    fn within(self, low: u8, high: u8) -> Self;
+    /// Compares as signed bytes.
+    fn less(self, byte: i8) -> Self;
+    fn add(self, byte: u8) -> Self;
+    fn xor(self, byte: u8) -> Self;
     fn or(self, other: Self) -> Self;
     fn bits(self) -> u16;
 }
@@ -33,7 +36,7 @@ macro_rules! classes {
     ($($(#[$doc:meta])* $name:ident = |$v:ident| $verdict:expr;)*) => {
         $(
             $(#[$doc])*
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub(super) fn $name<const N: usize>(bytes: &[u8; N]) -> u64 {
                 classify(bytes, |$v: Lanes| $verdict)
             }
@@ -54,12 +57,14 @@ macro_rules! classes {
 
 classes! {
     /// What ends a plain run in a string: a quote, a backslash or a control character.
-    string_stops = |v| v.equal(b'"').or(v.equal(b'\\')).or(v.within(0, 0x1f));
-    digits = |v| v.within(b'0', b'9');
-    whitespace = |v| v.equal(b' ').or(v.within(b'\t', b'\n')).or(v.equal(b'\r'));
+    /// Flipping bit 1 puts the quote right after the control characters, and bit 7 makes those the least.
+    string_stops = |v| v.xor(0x82).less(i8::MIN + 0x21).or(v.equal(b'\\'));
+    digits = |v| v.add(0x80 - b'0').less(i8::MIN + 10);
+    spaces = |v| v.equal(b' ');
+    whitespace = |v| v.equal(b' ').or(v.equal(b'\t')).or(v.equal(b'\n')).or(v.equal(b'\r'));
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn classify<V: Vector, const N: usize>(bytes: &[u8; N], verdict: impl Fn(V) -> V) -> u64 {
     const { assert!(N.is_multiple_of(16) && N <= 64) };
     let mut bits = 0;
@@ -72,8 +77,8 @@ fn classify<V: Vector, const N: usize>(bytes: &[u8; N], verdict: impl Fn(V) -> V
 #[cfg(target_arch = "x86_64")]
 mod sse2 {
     use std::arch::x86_64::{
-        __m128i, _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128,
-        _mm_set1_epi8, _mm_sub_epi8,
+        __m128i, _mm_add_epi8, _mm_cmpeq_epi8, _mm_cmplt_epi8, _mm_loadu_si128, _mm_movemask_epi8,
+        _mm_or_si128, _mm_set1_epi8, _mm_xor_si128,
     };
 
     #[derive(Clone, Copy)]
@@ -93,15 +98,21 @@ mod sse2 {
         }
 
         #[inline]
-        fn within(self, low: u8, high: u8) -> Self {
+        fn less(self, byte: i8) -> Self {
             // SAFETY: every x86-64 has SSE2.
-            Self(unsafe {
-                let above = _mm_sub_epi8(self.0, _mm_set1_epi8(low.cast_signed()));
-                _mm_cmpeq_epi8(
-                    above,
-                    _mm_min_epu8(above, _mm_set1_epi8((high - low).cast_signed())),
-                )
-            })
+            Self(unsafe { _mm_cmplt_epi8(self.0, _mm_set1_epi8(byte)) })
+        }
+
+        #[inline]
+        fn add(self, byte: u8) -> Self {
+            // SAFETY: every x86-64 has SSE2.
+            Self(unsafe { _mm_add_epi8(self.0, _mm_set1_epi8(byte.cast_signed())) })
+        }
+
+        #[inline]
+        fn xor(self, byte: u8) -> Self {
+            // SAFETY: every x86-64 has SSE2.
+            Self(unsafe { _mm_xor_si128(self.0, _mm_set1_epi8(byte.cast_signed())) })
         }
 
         #[inline]
@@ -125,8 +136,8 @@ mod sse2 {
 ))]
 mod neon {
     use std::arch::aarch64::{
-        uint8x16_t, vaddv_u8, vandq_u8, vceqq_u8, vcleq_u8, vdupq_n_u8, vget_high_u8, vget_low_u8,
-        vld1q_u8, vorrq_u8, vsubq_u8,
+        uint8x16_t, vaddq_u8, vaddv_u8, vandq_u8, vceqq_u8, vcltq_s8, vdupq_n_s8, vdupq_n_u8,
+        veorq_u8, vget_high_u8, vget_low_u8, vld1q_u8, vorrq_u8, vreinterpretq_s8_u8,
     };
 
     #[derive(Clone, Copy)]
@@ -146,9 +157,21 @@ mod neon {
         }
 
         #[inline]
-        fn within(self, low: u8, high: u8) -> Self {
+        fn less(self, byte: i8) -> Self {
             // SAFETY: NEON is enabled.
-            Self(unsafe { vcleq_u8(vsubq_u8(self.0, vdupq_n_u8(low)), vdupq_n_u8(high - low)) })
+            Self(unsafe { vcltq_s8(vreinterpretq_s8_u8(self.0), vdupq_n_s8(byte)) })
+        }
+
+        #[inline]
+        fn add(self, byte: u8) -> Self {
+            // SAFETY: NEON is enabled.
+            Self(unsafe { vaddq_u8(self.0, vdupq_n_u8(byte)) })
+        }
+
+        #[inline]
+        fn xor(self, byte: u8) -> Self {
+            // SAFETY: NEON is enabled.
+            Self(unsafe { veorq_u8(self.0, vdupq_n_u8(byte)) })
         }
 
         #[inline]
@@ -183,11 +206,19 @@ mod scalar {
         }
 
         fn equal(self, byte: u8) -> Self {
-            self.within(byte, byte)
+            Self(self.0.map(|lane| u8::from(lane == byte)))
         }
 
-        fn within(self, low: u8, high: u8) -> Self {
-            Self(self.0.map(|byte| u8::from((low..=high).contains(&byte))))
+        fn less(self, byte: i8) -> Self {
+            Self(self.0.map(|lane| u8::from(lane.cast_signed() < byte)))
+        }
+
+        fn add(self, byte: u8) -> Self {
+            Self(self.0.map(|lane| lane.wrapping_add(byte)))
+        }
+
+        fn xor(self, byte: u8) -> Self {
+            Self(self.0.map(|lane| lane ^ byte))
         }
 
         fn or(self, other: Self) -> Self {
@@ -200,5 +231,15 @@ mod scalar {
                 .rev()
                 .fold(0, |bits, &verdict| bits << 1 | u16::from(verdict))
         }
+    }
+}
+
+#[test]
+fn classes_hold_just_their_bytes() {
+    for byte in 0..=u8::MAX {
+        let holds = |class: fn(&[u8; 16]) -> u64| class(&[byte; 16]) != 0;
+        assert_eq!(holds(string_stops), matches!(byte, b'"' | b'\\' | ..b' '));
+        assert_eq!(holds(digits), byte.is_ascii_digit());
+        assert_eq!(holds(whitespace), b" \t\n\r".contains(&byte));
     }
 }

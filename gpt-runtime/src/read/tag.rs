@@ -1,53 +1,157 @@
 //! Finds the member that says which variant an object is, wherever it stands.
+//!
+//! Before a late tag, the reader takes those *early* members that are read alike whichever variant they
+//! turn out to belong to. At the first other member, it looks ahead for the tag and comes back.
 
-use super::object::With;
-use super::{Join, NO_KEY, Names, Reader, Step};
+use super::fault::Stop;
+use super::object::{NO_KEY, With};
+use super::{Join, Names, Reader, Step, Text};
 use crate::Rule;
+
+/// What a tagged enum's reader knows before it knows the variant.
+pub struct Tagging {
+    /// The tag's name alone.
+    pub tag: &'static Names,
+    /// The same as `"name":`.
+    pub compact: &'static str,
+    /// The early members' names, at most 64, and then the tag's.
+    pub early: &'static Names,
+    pub variants: &'static Names,
+    /// For each variant, a bit for each early member that it has.
+    pub owned: &'static [u64],
+}
+
+/// The others that have a part in an object, and its tag.
+pub struct Tagged<J> {
+    others: J,
+    tag: &'static Names,
+    /// Whether the cursor has yet to pass the tag.
+    ahead: bool,
+}
+
+impl<'de, J: Join<'de>> Join<'de> for Tagged<J> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run(
+        self,
+        reader: &mut Reader<'de>,
+        fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+    ) -> Step<()> {
+        let Self {
+            others,
+            tag,
+            mut ahead,
+        } = self;
+        With(others, |reader: &mut Reader<'de>| {
+            reader.pass_tag(tag, &mut ahead)
+        })
+        .run(reader, fill)
+    }
+}
 
 impl<'de> Reader<'de> {
     /// Gives the variant of the open object, and `join` with the tag's own part added.
-    ///
-    /// `tag` holds the tag's name, and `compact` spells it as `"name":`.
-    #[inline]
-    pub fn tag<J: Join<'de>>(
+    /// `tagging` is a closure so that it stays a constant in the functions that it is passed to.
+    /// `early` reads the early member at a position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn variant<J: Join<'de>>(
         &mut self,
+        tagging: impl Fn() -> &'static Tagging + Copy,
         join: J,
-        tag: &'static Names,
-        compact: &str,
-        variants: &'static Names,
-    ) -> Step<(usize, impl Join<'de> + use<'de, J>)> {
-        let mut ahead = !self.eat(compact);
-        let variant = if ahead {
-            self.find_tag(tag, variants)?
+        early: impl FnMut(&mut Self, usize) -> Step<()>,
+    ) -> Step<(usize, Tagged<J>)> {
+        let (variant, ahead) = if self.eat_name(tagging().compact) {
+            (self.tag_value(tagging())?, false)
         } else {
-            self.eat(" ");
-            let variant = self.choice(variants)?;
-            self.separator()?;
-            variant
+            self.late_variant(tagging, early)?
         };
         Ok((
             variant,
-            With(join, move |reader: &mut Self| {
-                reader.pass_tag(tag, &mut ahead)
-            }),
+            Tagged {
+                others: join,
+                tag: tagging().tag,
+                ahead,
+            },
         ))
     }
 
-    /// Looks ahead for the tag, and comes back.
-    fn find_tag(&mut self, tag: &'static Names, variants: &'static Names) -> Step<usize> {
-        let start = self.offset();
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn tag_value(&mut self, tagging: &Tagging) -> Step<usize> {
+        if self.byte(0) == b'"'
+            && let Some(variant) = self.branch_on_name(tagging.variants, Self::separator)?
+        {
+            return Ok(variant);
+        }
+        let variant = self.any_choice(tagging.variants)?;
+        self.separator().map(|()| variant)
+    }
+
+    /// Gives the variant, and whether its tag is still ahead of the cursor.
+    #[inline(never)]
+    fn late_variant(
+        &mut self,
+        tagging: impl Fn() -> &'static Tagging,
+        mut early: impl FnMut(&mut Self, usize) -> Step<()>,
+    ) -> Step<(usize, bool)> {
+        let (tagging, start, mut read) = (tagging(), self.offset(), 0_u64);
+        let (variant, ahead) = loop {
+            match self.key(tagging.early)? {
+                NO_KEY => break (self.look_ahead(tagging)?, true),
+                key if key + 1 == tagging.early.texts.len() => {
+                    break (self.tag_value(tagging)?, false);
+                }
+                key if read & 1 << key != 0 => return Err(self.fail(Rule::RepeatedName)),
+                key => {
+                    read |= 1 << key;
+                    early(self, key)?;
+                    self.separator()?;
+                }
+            }
+        };
+        match read & !tagging.owned[variant] {
+            0 => Ok((variant, ahead)),
+            strays => Err(self.stray(tagging, start, strays)),
+        }
+    }
+
+    fn look_ahead(&mut self, tagging: &Tagging) -> Step<usize> {
+        let (start, tag) = (self.offset(), tagging.tag.texts[0]);
+        // What is unknown here is not known to be wrong, nor what it is a slip for.
+        self.missed.take_if(|missed| missed.offset == start);
+        if self.find_member(|name| name.equals(tag))?.is_none() {
+            return Err(self.fail_closed(Rule::MissingMember { name: tag }));
+        }
+        let variant = self.choice(tagging.variants)?;
+        self.seek(start);
+        Ok(variant)
+    }
+
+    /// Blames the first of the early members that are `strays`: those that the variant does not have.
+    #[cold]
+    fn stray(&mut self, tagging: &Tagging, start: usize, strays: u64) -> Stop {
+        let is_stray = |name: Text<'_>| {
+            tagging
+                .early
+                .find(name)
+                .is_some_and(|key| key < 64 && strays & 1 << key != 0)
+        };
+        self.seek(start);
+        let offset = self.find_member(is_stray).ok().flatten().unwrap_or(start);
+        self.fail_at(offset, Rule::UnknownMember { nearest: None })
+    }
+
+    /// Moves to the value of the next member that is `wanted`, and gives the offset of its name.
+    /// If there is none, it moves past the object's end.
+    fn find_member(&mut self, wanted: impl Fn(Text<'de>) -> bool) -> Step<Option<usize>> {
         while !self.close_object() {
-            let found = self.name(tag)?.is_some();
+            let (offset, name) = (self.offset(), self.text()?);
             self.colon()?;
-            if found {
-                let variant = self.choice(variants)?;
-                self.seek(start);
-                return Ok(variant);
+            if wanted(name) {
+                return Ok(Some(offset));
             }
             self.skip_value()?;
             self.separator()?;
         }
-        Err(self.fail_closed(Rule::MissingMember { name: tag.texts[0] }))
+        Ok(None)
     }
 
     /// Moves to the end of a member's value. It is only exact on valid JSON: the value is read again.
@@ -70,6 +174,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Moves past the tag if it is next, which is only right if it was still `ahead`.
+    #[cold]
     fn pass_tag(&mut self, tag: &'static Names, ahead: &mut bool) -> Step<()> {
         if self.key(tag)? == NO_KEY {
             return Ok(());

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::cursor::part;
 use super::{Reader, Step, scan};
 use crate::limits::{Count, Limits};
 use crate::{Rule, Types};
@@ -15,11 +16,12 @@ pub(crate) struct Text<'de> {
 
 impl<'de> Text<'de> {
     /// The runs without escapes, each with the character that the escape after it stands for.
+    #[inline]
     fn pieces(self) -> impl Iterator<Item = (&'de str, Option<char>)> {
         let mut rest = Some(self.raw);
         std::iter::from_fn(move || {
             let text = rest.take()?;
-            let Some(at) = text.find('\\') else {
+            let Some(at) = backslash(text.as_bytes()) else {
                 return Some((text, None));
             };
             let (c, len) = escape(&text.as_bytes()[at..]).ok()?;
@@ -51,19 +53,20 @@ impl<'de> Text<'de> {
     #[inline]
     pub fn unescape(self) -> Cow<'de, str> {
         if self.escaped {
-            Cow::Owned(self.unescape_pieces())
+            Cow::Owned(unescape(self.raw))
         } else {
             Cow::Borrowed(self.raw)
         }
     }
 
-    fn unescape_pieces(self) -> String {
-        let mut text = String::with_capacity(self.raw.len());
-        for (run, escaped) in self.pieces() {
-            text.push_str(run);
-            text.extend(escaped);
+    /// The same as an owned string of any type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn owned<T: From<&'de str> + From<String>>(self) -> T {
+        if self.escaped {
+            unescape(self.raw).into()
+        } else {
+            self.raw.into()
         }
-        text
     }
 
     /// Unescapes without allocating, if the text fits the buffer.
@@ -84,6 +87,33 @@ impl<'de> Text<'de> {
     }
 }
 
+fn unescape(raw: &str) -> String {
+    let mut text = String::with_capacity(raw.len());
+    for (run, escaped) in (Text { raw, escaped: true }).pieces() {
+        text.push_str(run);
+        text.extend(escaped);
+    }
+    text
+}
+
+/// Where the first backslash is. The standard search is slow to start on text this short.
+#[inline]
+fn backslash(text: &[u8]) -> Option<usize> {
+    let (chunks, rest) = text.as_chunks::<16>();
+    let in_chunks = chunks
+        .iter()
+        .map(scan::string_stops)
+        .enumerate()
+        .find(|(_, stops)| *stops != 0);
+    match in_chunks {
+        Some((chunk, stops)) => Some(16 * chunk + stops.trailing_zeros() as usize),
+        None => rest
+            .iter()
+            .position(|&byte| byte == b'\\')
+            .map(|at| 16 * chunks.len() + at),
+    }
+}
+
 enum BadEscape {
     /// What was expected, and how far from the backslash.
     Malformed(usize, &'static str),
@@ -93,44 +123,66 @@ enum BadEscape {
 /// Decodes the escape that `bytes` begins with, and gives its length.
 #[inline]
 fn escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
-    let c = match bytes.get(1) {
-        Some(b'"') => '"',
-        Some(b'\\') => '\\',
-        Some(b'/') => '/',
-        Some(b'b') => '\u{8}',
-        Some(b'f') => '\u{c}',
-        Some(b'n') => '\n',
-        Some(b'r') => '\r',
-        Some(b't') => '\t',
-        Some(b'u') => return unicode_escape(bytes),
-        _ => {
-            return Err(BadEscape::Malformed(
-                1,
-                r#"one of " \ / b f n r t u after a backslash"#,
-            ));
+    /// What each letter after a backslash stands for. A table, since a jump on it cannot be predicted.
+    const SHORT: [u8; 256] = {
+        let (mut table, mut pairs) = ([0; 256], b"\"\"\\\\//b\x08f\x0cn\nr\rt\t".as_slice());
+        while let [letter, byte, rest @ ..] = pairs {
+            (table[*letter as usize], pairs) = (*byte, rest);
         }
+        table
     };
-    Ok((c, 2))
+    match bytes
+        .get(1)
+        .map(|&letter| (letter, SHORT[usize::from(letter)]))
+    {
+        Some((_, byte @ 1..)) => Ok((char::from(byte), 2)),
+        Some((b'u', _)) => unicode_escape(bytes),
+        _ => Err(BadEscape::Malformed(
+            1,
+            r#"one of " \ / b f n r t u after a backslash"#,
+        )),
+    }
 }
 
-fn unicode_escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
-    let unit = |start: usize| {
-        (start..start + 4).try_fold(0, |unit, at| {
-            let digit = bytes
-                .get(at)
-                .and_then(|&byte| char::from(byte).to_digit(16));
-            digit
-                .map(|digit| unit << 4 | digit)
-                .ok_or(BadEscape::Malformed(at, r"four hex digits after \u"))
-        })
+/// The code unit in the four hex digits from `start` on.
+#[inline]
+fn code_unit(bytes: &[u8], start: usize) -> Result<u32, BadEscape> {
+    /// Each digit's value. Other bytes have all bits set.
+    const HEX: [i8; 256] = {
+        let (mut table, mut byte) = ([-1; 256], 0);
+        while byte < table.len() {
+            if let Some(digit) = (byte as u8 as char).to_digit(16) {
+                table[byte] = digit as i8;
+            }
+            byte += 1;
+        }
+        table
     };
-    let high = unit(2)?;
+    let digits = bytes.get(start..).unwrap_or_default();
+    let unit = digits.first_chunk::<4>().map(|digits| {
+        digits.iter().fold(0, |unit, &digit| {
+            unit << 4 | i32::from(HEX[usize::from(digit)])
+        })
+    });
+    unit.and_then(|unit| u32::try_from(unit).ok())
+        .ok_or_else(|| {
+            let valid = digits
+                .iter()
+                .take_while(|digit| digit.is_ascii_hexdigit())
+                .count();
+            BadEscape::Malformed(start + valid, r"four hex digits after \u")
+        })
+}
+
+#[inline]
+fn unicode_escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
+    let high = code_unit(bytes, 2)?;
     if let Some(c) = char::from_u32(high) {
         return Ok((c, 6));
     }
     match &bytes[6..] {
         _ if high >= 0xdc00 => Err(BadEscape::LoneSurrogate),
-        [] | [b'\\'] | [b'\\', b'u', ..] => match unit(8)? {
+        [] | [b'\\'] | [b'\\', b'u', ..] => match code_unit(bytes, 8)? {
             low @ 0xdc00..0xe000 => {
                 char::from_u32(0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00))
                     .map(|c| (c, 12))
@@ -144,30 +196,75 @@ fn unicode_escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
 
 impl<'de> Reader<'de> {
     /// Reads any string.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[allow(
+        unsafe_code,
+        reason = "slicing a `str` checks its ends again, even where it is not used"
+    )]
     pub(crate) fn text(&mut self) -> Step<Text<'de>> {
-        if self.byte(0) != b'"' && self.peek() != b'"' {
-            return Err(self.mismatch(Types::STRING));
+        if self.byte(0) != b'"' {
+            self.before_text()?;
         }
-        let (mut end, mut escaped) = (1, false);
-        loop {
-            let stops = scan::string_stops(self.window::<32>(end));
-            if stops == 0 {
-                end += 32;
-                continue;
-            }
-            end += stops.trailing_zeros() as usize;
-            if self.byte(end) == b'"' {
-                break;
-            }
-            end += self.escape_len(end)?;
-            escaped = true;
-        }
-        let raw = self.slice(1, end);
-        self.advance(end + 1);
-        Ok(Text { raw, escaped })
+        let window = self.window(0);
+        let run = (scan::string_stops(part::<32>(window, 1)) | 1 << 32).trailing_zeros() as usize;
+        let (len, escaped) = if window[1 + run] == b'"' {
+            (run, false)
+        } else {
+            self.measure_text(run)?
+        };
+        // SAFETY: each path has seen both quotes.
+        Ok(Text {
+            raw: unsafe { self.take_quoted(len) },
+            escaped,
+        })
     }
 
+    /// Skips whitespace to a quote.
+    #[cold]
+    fn before_text(&mut self) -> Step<()> {
+        if self.peek() == b'"' {
+            Ok(())
+        } else {
+            Err(self.mismatch(Types::STRING))
+        }
+    }
+
+    /// Finds the closing quote of the string at the cursor, whose first `len` bytes are plain. Gives the
+    /// length between the quotes, and whether there are escapes.
+    #[inline(never)]
+    fn measure_text(&mut self, len: usize) -> Step<(usize, bool)> {
+        let len = self.plain_until(len);
+        if self.byte(1 + len) == b'"' {
+            Ok((len, false))
+        } else {
+            self.measure_escaped(len)
+        }
+    }
+
+    #[inline(never)]
+    fn measure_escaped(&mut self, mut len: usize) -> Step<(usize, bool)> {
+        loop {
+            len += self.escape_len(1 + len)?;
+            len = self.plain_until(len);
+            if self.byte(1 + len) == b'"' {
+                return Ok((len, true));
+            }
+        }
+    }
+
+    /// Where in the string at the cursor the plain run that includes `len` ends.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plain_until(&self, mut len: usize) -> usize {
+        loop {
+            let stops = |ahead| scan::string_stops(part::<32>(self.window(1 + len + ahead), 0));
+            match stops(0) | stops(32) << 32 {
+                0 => len += 64,
+                stops => return len + stops.trailing_zeros() as usize,
+            }
+        }
+    }
+
+    #[inline]
     fn escape_len(&mut self, ahead: usize) -> Step<usize> {
         if self.byte(ahead) != b'\\' {
             return Err(self.malformed(ahead, r"an escape such as \n, not a raw control character"));
@@ -184,18 +281,22 @@ impl<'de> Reader<'de> {
     }
 
     /// Reads a string of `len` code points.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn counted_text(&mut self, len: Count) -> Step<Text<'de>> {
         let text = self.text()?;
         // A code point takes at least one byte, and at most four, or twelve as escapes.
-        let widest = if text.escaped { 12 } else { 4 };
-        if text.raw.len() > len.max || text.raw.len().div_ceil(widest) < len.min {
-            self.count(text, len)?;
+        let surely_enough =
+            |widest: usize| text.raw.len() + widest > len.min.saturating_mul(widest);
+        if text.raw.len() > len.max || !(surely_enough(12) || !text.escaped && surely_enough(4)) {
+            self.count(text.raw, text.escaped, len)?;
         }
         Ok(text)
     }
 
-    fn count(&mut self, text: Text<'de>, len: Count) -> Step<()> {
+    /// It takes the text in parts, which stay in registers.
+    #[inline(never)]
+    fn count(&mut self, raw: &'de str, escaped: bool, len: Count) -> Step<()> {
+        let text = Text { raw, escaped };
         match text.count() {
             count if count < len.min => {
                 Err(self.fail_text(text, Rule::MinLength { limit: len.min }))
@@ -208,7 +309,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Reads a string within `limits`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn bounded_text(&mut self, limits: &Limits) -> Step<Text<'de>> {
         let text = self.counted_text(limits.len)?;
         match &limits.pattern {

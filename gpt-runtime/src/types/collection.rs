@@ -9,7 +9,7 @@ use crate::shape::Shape;
 use crate::{Decode, Rule};
 
 /// Reads an array into a `C`, adding each element with `add`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn elements<'de, M: Mode, C: Default, T: Decode<'de>, R>(
     reader: &mut Reader<'de>,
     limits: &Limits,
@@ -19,18 +19,21 @@ fn elements<'de, M: Mode, C: Default, T: Decode<'de>, R>(
 ) -> Step<M::Out<C>> {
     let mut collection = M::make(|_| C::default());
     let mut seen = unique.then(Seen::default);
-    reader.list(limits.items, |reader| {
-        reader.peek();
-        let start = reader.offset();
-        let element = T::__read::<M>(reader, limits.of_elements(), levels)?;
-        if let Some(seen) = &mut seen {
-            seen.note(reader, start, Rule::UniqueItems)?;
-        }
-        M::update(&mut collection, |proof, collection| {
-            drop(add(collection, M::take(proof, element)))
-        });
-        Ok(())
-    })?;
+    reader.list(
+        limits.items,
+        #[inline(always)]
+        |reader| {
+            let start = reader.offset();
+            let element = T::__read::<M>(reader, limits.of_elements(), levels)?;
+            if let Some(seen) = &mut seen {
+                seen.note(reader, start, Rule::UniqueItems)?;
+            }
+            M::update(&mut collection, |proof, collection| {
+                drop(add(collection, M::take(proof, element)))
+            });
+            Ok(())
+        },
+    )?;
     Ok(collection)
 }
 

@@ -13,7 +13,7 @@ macro_rules! form {
 
         #[diagnostic::do_not_recommend]
         impl<$de, $($($part: $crate::Decode<$de>,)*)? $($params)*> $crate::Decode<$de> for $ty $(where $($bounds)*)? {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn __read<$mode: $crate::read::Mode>(
                 $reader: &mut $crate::read::Reader<$de>,
                 $limits: &$crate::limits::Limits,

@@ -22,7 +22,7 @@ macro_rules! integers {
 
             form! { [] $ty = Shape::Integer(WHOLE);
                 |'de, M, reader, limits, _| {
-                    let value = match reader.quick_integer::<$primitive>(limits, $has_zero) {
+                    let value = match reader.quick_integer::<$primitive>(limits, &WHOLE) {
                         Some(value) => value,
                         // The linker makes sure that the type holds its range.
                         None => reader.integer(&WHOLE, limits)?.bits() as $primitive,
@@ -40,11 +40,12 @@ macro_rules! float {
     ($ty:ty, $narrow:expr) => {
         form! { [] $ty = Shape::Float(<$ty>::MAX as f64);
             |'de, M, reader, limits, _| {
-                if !M::BUILDS && reader.skip_sure_float(limits) {
+                if M::BUILDS {
+                    if let Some(value) = reader.quick_float(limits, $narrow) {
+                        return Ok(M::make(|_| value));
+                    }
+                } else if reader.skip_sure_float(limits) {
                     return Ok(M::make(|_| unreachable!("nothing is built")));
-                }
-                if let Some(value) = reader.quick_float(limits, $narrow) {
-                    return Ok(M::make(|_| value));
                 }
                 let (value, numeral) = reader.float(limits)?;
                 Ok(M::make(|_| $narrow(value).unwrap_or_else(|| numeral.nearest())))

@@ -12,7 +12,7 @@ use crate::{Decode, Form};
 macro_rules! strings {
     ($($ty:ty),*) => {$(
         form! { [] $ty = Shape::String;
-            |'de, M, reader, limits, _| reader.bounded_text(limits).map(|text| M::make(|_| text.unescape().into()))
+            |'de, M, reader, limits, _| reader.bounded_text(limits).map(|text| M::make(|_| text.owned()))
         }
     )*};
 }
@@ -28,7 +28,7 @@ impl Form for Cow<'_, str> {
 
 #[diagnostic::do_not_recommend]
 impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read<M: Mode>(
         reader: &mut Reader<'de>,
         limits: &Limits,

@@ -1,0 +1,108 @@
+//! The members of an internally tagged enum that can be read before its tag is known.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use syn::Index;
+
+use super::reader::select;
+use super::{limits, object, shape};
+use crate::ir::{Field, Item, Layout, Presence, Variant};
+
+/// The reader keeps one bit for each.
+const MOST: usize = 64;
+
+/// One field for each name that has the same type and bounds in every variant that has it.
+#[derive(Default)]
+pub(super) struct Early<'a>(Vec<&'a Field>);
+
+impl<'a> Early<'a> {
+    pub fn of(item: &'a Item) -> Self {
+        // A merged type could have any name, with any type.
+        let merges = item
+            .fields()
+            .any(|field| matches!(field.presence, Presence::Merged));
+        if merges
+            || !matches!(
+                item.layout,
+                Layout::Internal { .. } | Layout::TaggedStruct { .. }
+            )
+        {
+            return Self::default();
+        }
+        let readings: Vec<_> = item.fields().map(|field| (field, reading(field))).collect();
+        let early = readings
+            .iter()
+            .enumerate()
+            .filter(|(index, (field, reading))| {
+                let mut namesakes = readings
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, (other, _))| other.name.value == field.name.value);
+                namesakes.all(|(other_index, (_, other))| other_index >= *index && other == reading)
+            });
+        Self(early.map(|(_, (field, _))| *field).take(MOST).collect())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|field| field.name.value.as_str())
+    }
+
+    /// Their slots, which only come to be if the tag is late.
+    pub fn slots(&self) -> Option<TokenStream> {
+        let types = self
+            .0
+            .iter()
+            .map(|field| shape::written_type(field, &field.ty));
+        (!self.0.is_empty()).then(|| quote!(let mut __early: __gpt::Option<(#(__gpt::Option<__M::Out<#types>>,)*)> = __gpt::None;))
+    }
+
+    /// A closure that reads the one at a position into its slot.
+    pub fn reader(&self, item: &Item) -> TokenStream {
+        if self.0.is_empty() {
+            return quote!(|_, _| __gpt::Ok(()));
+        }
+        let reads = self.0.iter().enumerate().map(|(index, field)| {
+            let (index, read) = (Index::from(index), object::read(item, field));
+            quote!(__slots.#index = __gpt::Some(#read))
+        });
+        let (empty, read) = (
+            self.0.iter().map(|_| quote!(__gpt::None)),
+            select(&quote!(__key), reads),
+        );
+        quote!(#[inline(always)] |__reader, __key| {
+            let __slots = __early.get_or_insert_with(|| (#(#empty,)*));
+            #read
+            __gpt::Ok(())
+        })
+    }
+
+    /// The bits of those that `variant` has.
+    pub fn owned_by(&self, variant: &Variant) -> Literal {
+        let positions = variant
+            .fields
+            .iter()
+            .filter_map(|field| self.position(field));
+        Literal::u64_unsuffixed(positions.map(|position| 1 << position).sum())
+    }
+
+    /// What has been read of `field` by the time that its variant is known.
+    pub fn so_far(&self, field: &Field) -> TokenStream {
+        match self.position(field).map(Index::from) {
+            Some(index) => quote!(__early.as_mut().and_then(|__slots| __slots.#index.take())),
+            None => quote!(__gpt::None),
+        }
+    }
+
+    fn position(&self, field: &Field) -> Option<usize> {
+        self.names().position(|name| name == field.name.value)
+    }
+}
+
+/// Equal for fields that are read alike. One type under two spellings only misses the short cut.
+fn reading(field: &Field) -> String {
+    let (ty, limits) = (
+        shape::written_type(field, &field.ty),
+        field.limits.as_ref().map(limits::constant),
+    );
+    quote!(#ty; #limits).to_string()
+}
