@@ -82,7 +82,7 @@ pub(crate) enum Cause {
     Denied(String),
     Internal(Box<dyn Error + Send + Sync>),
     /// The handler finished, so its effect stands, but its result cannot be sent.
-    Output(Box<dyn Error + Send + Sync>),
+    Output(serde_json::Error),
 }
 
 impl ToolError {
@@ -112,7 +112,8 @@ impl fmt::Display for ToolError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::Failed(message) | Cause::Denied(message) => f.write_str(message),
-            Cause::Internal(error) | Cause::Output(error) => error.fmt(f),
+            Cause::Internal(error) => error.fmt(f),
+            Cause::Output(error) => error.fmt(f),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What is known about a tool, apart from its handler.
 
+use gpt_runtime::Rejection;
+
 /// The facts about one tool, from which every surface is computed.
 ///
 /// Write them with [`Tool`](crate::Tool), and read them from
@@ -11,6 +13,7 @@ pub struct Definition {
     pub(crate) short_description: Option<String>,
     pub(crate) input_schema: &'static str,
     pub(crate) output_schema: Option<&'static str>,
+    pub(crate) check_output: fn(&str) -> Result<(), Rejection>,
     pub(crate) effect: Effect,
     pub(crate) idempotent: bool,
     pub(crate) open_world: bool,

@@ -122,10 +122,12 @@ impl Toolbox {
                 provenance,
             };
             let running = (tool.runner)(context, arguments).map_err(CallError::Rejected)?;
-            tokio::time::timeout(settings.timeout, running)
+            let output = tokio::time::timeout(settings.timeout, running)
                 .await
                 .map_err(|_| CallError::TimedOut(settings.timeout))?
-                .map_err(|error| disclose(name, error))
+                .map_err(|error| disclose(name, error))?;
+            (tool.definition.check_output)(&output).map_err(|error| bad_output(name, &error))?;
+            Ok(output)
         };
         // An MCP request whose task panics would never be answered.
         let outcome = AssertUnwindSafe(steps).catch_unwind().await;
@@ -165,9 +167,11 @@ fn disclose(tool: &str, error: ToolError) -> CallError {
             tracing::error!(tool, %error, "a handler failed");
             CallError::Internal
         }
-        Cause::Output(error) => {
-            tracing::error!(tool, %error, "a handler's result cannot be sent");
-            CallError::BadOutput
-        }
+        Cause::Output(error) => bad_output(tool, &error),
     }
+}
+
+fn bad_output(tool: &str, error: &dyn Error) -> CallError {
+    tracing::error!(tool, %error, "a handler's result cannot be sent");
+    CallError::BadOutput
 }

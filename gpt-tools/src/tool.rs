@@ -43,60 +43,25 @@ impl<S: Send + Sync + 'static> Tool<S> {
         F: Fn(Call<S>, I) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = Result<O, ToolError>> + Send + 'static,
     {
-        Self::checking_output(name.into(), description.into(), handler, |_| Ok(()))
-    }
-
-    /// A tool whose result is a form too. MCP publishes it as `outputSchema`, and a result that
-    /// breaks it is never sent.
-    pub fn structured<I, O, F, Fut>(
-        name: impl Into<String>,
-        description: impl Into<String>,
-        handler: F,
-    ) -> Self
-    where
-        I: Root + DecodeOwned + Send + 'static,
-        O: Root + Serialize,
-        F: Fn(Call<S>, I) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = Result<O, ToolError>> + Send + 'static,
-    {
-        let check = |json: &str| O::check(json);
-        let mut tool = Self::checking_output(name.into(), description.into(), handler, check);
-        tool.definition.output_schema = Some(O::SCHEMA);
-        tool
-    }
-
-    fn checking_output<I, O, F, Fut>(
-        name: String,
-        description: String,
-        handler: F,
-        check: fn(&str) -> Result<(), Rejection>,
-    ) -> Self
-    where
-        I: Root + DecodeOwned + Send + 'static,
-        O: Serialize,
-        F: Fn(Call<S>, I) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = Result<O, ToolError>> + Send + 'static,
-    {
         let bind = move |state: Arc<S>| -> Runner {
             Box::new(move |context, arguments| {
                 let input = I::decode(arguments)?;
                 let state = Arc::clone(&state);
                 let running = handler(Call { state, context }, input);
                 Ok(Box::pin(async move {
-                    let json = serde_json::to_string(&running.await?)
-                        .map_err(|error| ToolError(Cause::Output(error.into())))?;
-                    check(&json).map_err(|error| ToolError(Cause::Output(error.into())))?;
-                    Ok(json)
+                    serde_json::to_string(&running.await?)
+                        .map_err(|error| ToolError(Cause::Output(error)))
                 }))
             })
         };
         Self {
             definition: Definition {
-                name,
-                description,
+                name: name.into(),
+                description: description.into(),
                 short_description: None,
                 input_schema: I::SCHEMA,
                 output_schema: None,
+                check_output: |_| Ok(()),
                 effect: Effect::Destructive,
                 idempotent: false,
                 open_world: false,
@@ -112,6 +77,25 @@ impl<S: Send + Sync + 'static> Tool<S> {
             #[cfg(feature = "axum08")]
             mount: crate::http::mount::<I>,
         }
+    }
+
+    /// A tool whose result is a form too. MCP publishes it as `outputSchema`, and a result that
+    /// breaks it is never sent.
+    pub fn structured<I, O, F, Fut>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        handler: F,
+    ) -> Self
+    where
+        I: Root + DecodeOwned + Send + 'static,
+        O: Root + Serialize,
+        F: Fn(Call<S>, I) -> Fut + Send + Sync + 'static,
+        Fut: Future<Output = Result<O, ToolError>> + Send + 'static,
+    {
+        let mut tool = Self::new(name, description, handler);
+        tool.definition.output_schema = Some(O::SCHEMA);
+        tool.definition.check_output = |json| O::check(json);
+        tool
     }
 }
 

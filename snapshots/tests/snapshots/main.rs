@@ -2,4 +2,5 @@
 
 mod dom_edit;
 mod grammar;
+mod notes;
 mod wall;
