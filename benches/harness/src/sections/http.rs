@@ -13,7 +13,7 @@ use crate::cargo;
 use crate::report::{Bound::AtLeast, Ratio, Report, Table};
 use crate::timing::median;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 9;
 
 /// Name, method and path. The paths are those of `src/bin/server.rs`.
 const ROUTES: [(&str, &str, &str); 5] = [
@@ -41,25 +41,26 @@ pub fn run() -> Result<Report> {
         }
     }
 
-    let rates = samples.map(median);
     let mut table = Table::new(["Route", "Requests a second"]);
-    for ((name, ..), rate) in ROUTES.iter().zip(rates) {
-        table.row(name, [format!("{:.1}k", rate / 1e3)]);
+    for ((name, ..), rates) in ROUTES.iter().zip(&samples) {
+        table.row(name, [format!("{:.1}k", median(rates.clone()) / 1e3)]);
     }
-    let [acts, nothing, value, arrivals, fixed] = rates;
-    let acts_against = |other, limit, rate: f64| {
-        Ratio::single("acts a second", other, AtLeast(limit), acts / rate)
+    // Taken within each round, a ratio is spared most of the machine's drift.
+    let ratio = |measure, against, limit, [ours, theirs]: [&Vec<f64>; 2]| {
+        let by_round = ours.iter().zip(theirs).map(|(ours, theirs)| ours / theirs);
+        Ratio::single(measure, against, AtLeast(limit), median(by_round.collect()))
     };
+    let [acts, nothing, value, arrivals, fixed] = &samples;
     Ok(Report {
         ratios: vec![
-            acts_against("a handler that does nothing", 0.85, nothing),
-            acts_against("the `Value` stack", 2.5, value),
-            Ratio::single(
-                "arrivals a second",
-                "static bytes",
-                AtLeast(0.9),
-                arrivals / fixed,
+            ratio(
+                "acts a second",
+                "a handler that does nothing",
+                0.85,
+                [acts, nothing],
             ),
+            ratio("acts a second", "the `Value` stack", 2.5, [acts, value]),
+            ratio("arrivals a second", "static bytes", 0.9, [arrivals, fixed]),
         ],
         details: vec![table.to_string()],
         chart: None,
