@@ -11,3 +11,11 @@ pub fn pretty(form: &str) -> String {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/address.md")]
 struct AddressGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/review.md")]
+struct ReviewGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/page.md")]
+struct PageGuide;

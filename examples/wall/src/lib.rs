@@ -50,7 +50,11 @@ pub fn open(database: &Path) -> anyhow::Result<Address> {
         act.address.set_messages(latest.messages());
         Ok(json!({ "stored": id }))
     })
-    .page(async move |_request| Ok(shown.lock().unwrap().page()));
+    .page(async move |request| match request.uri.query() {
+        // The library builds a page of inputs from the form.
+        Some("write") => Ok(Page::form()),
+        _ => Ok(shown.lock().unwrap().page()),
+    });
 
     address.set_messages(messages);
     Ok(address)

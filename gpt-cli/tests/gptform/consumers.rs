@@ -112,7 +112,7 @@ fn ollama(schema: &Value, tokens: u32) -> Option<String> {
     let url = std::env::var("OLLAMA_URL").expect("OLLAMA_URL") + "/api/chat";
     let request = json!({
         "model": "smol", "stream": false, "format": schema, "options": {"num_predict": tokens},
-        "messages": [{"role": "user", "content": "Write 7."}],
+        "messages": [{"role": "user", "content": "Write 987654."}],
     });
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -149,8 +149,7 @@ fn ollama_does_what_the_review_says() {
             json!({"type": "number", "minimum": 123_456, "maximum": 123_457}),
             Verdict::Warns,
         ),
-        (integers(10, 99), Verdict::Ok),
-        (integers(i64::MAX, u64::MAX), Verdict::Warns),
+        (integers(10i64.pow(18), i64::MAX), Verdict::Ok),
     ] {
         assert_eq!(verdict(&schema, Consumer::Ollama), expected, "{schema}");
         let body = ollama(&schema, 24).unwrap();
@@ -159,6 +158,10 @@ fn ollama_does_what_the_review_says() {
             .is_ok_and(|it| published(&schema).check(&it).is_ok());
         assert_eq!(is_valid, expected == Verdict::Ok, "{schema} gave {body}");
     }
+
+    let unsigned = integers(0, u64::MAX);
+    assert_eq!(verdict(&unsigned, Consumer::Ollama), Verdict::Warns);
+    assert!((0..5).all(|_| ollama(&unsigned, 8).unwrap().trim().len() == 1));
 
     let mut forms = edges();
     // Last, since it takes the server down.

@@ -222,7 +222,7 @@ pub const RULES: &[Rule] = &[
         effect: "refuses the full range of an i64", fix: SAFE_RANGE },
     Rule { who: &[(LlamaCpp, Unsupported, Run), (Ollama, Unsupported, Run)],
         keywords: ENDS, when: |s, _| s.passes_i64(),
-        effect: "writes one digit only when the range passes i64", fix: SAFE_RANGE },
+        effect: "misreads a range that passes i64: for a u64 it writes one digit only", fix: SAFE_RANGE },
     Rule { who: &[(Llguidance, Warns, Run)],
         keywords: ENDS, when: |s, _| s.passes_i64(),
         effect: "cannot write the integers past i64", fix: SAFE_RANGE },

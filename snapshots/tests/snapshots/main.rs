@@ -3,4 +3,5 @@
 mod dom_edit;
 mod grammar;
 mod notes;
+mod reviews;
 mod wall;

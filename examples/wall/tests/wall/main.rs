@@ -1,6 +1,7 @@
 //! The wall's real binary, driven over loopback.
 #![cfg(unix)]
 
+mod browser;
 mod database;
 mod model;
 mod process;
