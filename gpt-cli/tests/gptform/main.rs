@@ -1,6 +1,7 @@
 //! The real `gptform` binary, against files and loopback servers.
 
 mod act;
+mod challenge;
 mod consumers;
 mod files;
 mod live;

@@ -19,6 +19,14 @@ fn wall() {
 }
 
 #[test]
+fn archive() {
+    assert_samples_are_accepted::<archive::Order>();
+    assert_samples_are_accepted::<archive::Purpose>();
+    assert_samples_are_accepted::<archive::Credit>();
+    assert_samples_are_accepted::<archive::Language>();
+}
+
+#[test]
 fn dom_edit() {
     assert_samples_are_accepted::<dom_edit::Change>();
 }

@@ -1,5 +1,6 @@
 //! One module for each example, and one for what must hold of them all.
 
+mod archive;
 mod dom_edit;
 mod grammar;
 mod notes;

@@ -1,6 +1,10 @@
 //! The two requests that `act` makes of an address.
 
 use anyhow::{Context, Result, bail};
+use gpt_challenge::{
+    client::{Client, ClientBuilder, Error},
+    wire::Challenge,
+};
 use reqwest::{
     StatusCode, Url,
     header::{CONTENT_TYPE, HeaderValue},
@@ -8,7 +12,7 @@ use reqwest::{
 
 use crate::{
     form::Document,
-    http::{self, Peer, Reply},
+    http::{Peer, Reply},
 };
 
 const GPT_FORM: &str = "gpt-form";
@@ -16,19 +20,30 @@ const NOT_RESENT: &str = "the act may or may not have been made, so it is not se
 
 pub struct Address {
     peer: Peer,
+    /// Makes the post, and answers its challenges.
+    poster: Client,
     /// Echoed by the post, so that the address can tell if its form has changed since.
     form_tag: Option<HeaderValue>,
 }
 
 pub enum Outcome {
     Accepted(Reply),
-    Refused { reply: Reply, why: String },
+    Refused {
+        reply: Reply,
+        why: String,
+    },
+    /// The act was not made, for want of acceptable answers.
+    Challenged {
+        why: String,
+        challenge: Option<Box<Challenge>>,
+    },
 }
 
 impl Address {
-    pub fn new(url: &Url) -> Result<Self> {
+    pub fn new(url: &Url, policy: ClientBuilder) -> Result<Self> {
         Ok(Self {
             peer: Peer::new(url)?,
+            poster: policy.http(Peer::builder(url)).build()?,
             form_tag: None,
         })
     }
@@ -39,7 +54,7 @@ impl Address {
         Document::of_arrival(&self.peer.url, reply)
     }
 
-    /// Posts `body` once. It is an error if the outcome is not known.
+    /// Posts `body` once, and again only with a proof. It is an error if the outcome is not known.
     pub async fn post(&self, body: Vec<u8>, actor: &str) -> Result<Outcome> {
         let mut request = self
             .peer
@@ -48,9 +63,23 @@ impl Address {
         if let Some(tag) = &self.form_tag {
             request = request.header(GPT_FORM, tag);
         }
-        let reply = http::send(request.header("gpt-actor", actor)).await;
-        outcome(reply.context(NOT_RESENT)?)
+        let request = request.header("gpt-actor", actor).build()?;
+        match self.poster.execute(request).await {
+            Ok(response) => outcome(Reply::read(response).await.context(NOT_RESENT)?),
+            Err(error) => challenged(error),
+        }
     }
+}
+
+fn challenged(error: Error) -> Result<Outcome> {
+    let why = error.to_string();
+    let challenge = match error {
+        Error::Declined { challenge, .. } | Error::BadAnswer { challenge, .. } => Some(challenge),
+        Error::Refused { .. } | Error::TooManyRounds(_) => None,
+        Error::Http(error) => return Err(error.without_url()).context(NOT_RESENT),
+        other => return Err(other.into()),
+    };
+    Ok(Outcome::Challenged { why, challenge })
 }
 
 fn outcome(reply: Reply) -> Result<Outcome> {

@@ -1,6 +1,7 @@
 //! Arrive, generate, check, post.
 
 mod address;
+mod challenge;
 mod chat;
 mod conversation;
 mod program;
@@ -21,13 +22,15 @@ use conversation::Conversation;
 #[derive(clap::Args)]
 #[command(after_help = "\
 The address's reply goes to standard output, and progress to standard error. Exits 0 if the act is
-accepted, and 1 if it is refused or no valid body was written. A post is never sent twice.
+accepted, and 1 if it is refused or no valid body was written. A post is never sent twice,
+except that one which the address challenged is repeated with the proof that --answer earned.
 The model gets no tools. `openai` reads its key from OPENAI_API_KEY.
 
 Examples:
   gptform act http://127.0.0.1:8080/ --with ollama --model llama3.2 'Say hello in bold'
   gptform act http://127.0.0.1:8080/ --with openai --endpoint http://127.0.0.1:8000/v1 --dry-run
-  gptform act http://127.0.0.1:8080/ --body note.json")]
+  gptform act http://127.0.0.1:8080/ --body note.json
+  gptform act http://127.0.0.1:8080/orders --body order.json --answer purpose='\"research\"'")]
 pub struct Args {
     /// The address
     #[arg(value_parser = http::parse_url)]
@@ -47,6 +50,9 @@ pub struct Args {
     /// Post this file, or `-`, instead of asking a model
     #[arg(long, value_name = "FILE", conflicts_with = "with")]
     body: Option<PathBuf>,
+    /// Answer the question ID, if the address asks it; other questions are shown, never answered
+    #[arg(long, value_name = "ID=JSON", value_parser = challenge::parse_answer)]
+    answer: Vec<challenge::Answer>,
     /// Print the checked body, and post nothing
     #[arg(long)]
     dry_run: bool,
@@ -87,7 +93,7 @@ impl Args {
         if is_program && (self.endpoint.is_some() || self.max_tokens.is_some()) {
             bail!("--endpoint and --max-tokens are for `ollama` and `openai`");
         }
-        let mut address = Address::new(&self.url)?;
+        let mut address = Address::new(&self.url, challenge::policy(&self.answer)?)?;
         let arrival = address.arrive().await?;
         let form = arrival.checkable_form()?;
         terminal::note(format_args!("arrived at {}", http::shown(&self.url)));
@@ -134,6 +140,20 @@ impl Args {
                 terminal::note(format_args!("refused: {why}"));
                 json.then(|| report("refused", Some(&body), Some(&reply)))
                     .transpose()?;
+                Ok(Status::Finding)
+            }
+            Outcome::Challenged { why, challenge } => {
+                terminal::note(format_args!("refused: {why}"));
+                if let Some(challenge) = &challenge {
+                    terminal::note(challenge::questions(challenge));
+                }
+                if json {
+                    let body = String::from_utf8_lossy(&body);
+                    terminal::print(json!({
+                        "outcome": "challenged", "body": body, "status": null, "reply": null,
+                        "challenge": challenge,
+                    }))?;
+                }
                 Ok(Status::Finding)
             }
         }
