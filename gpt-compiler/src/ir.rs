@@ -3,6 +3,8 @@
 use proc_macro2::{Span, TokenStream};
 use syn::{ExprPath, Generics, Ident, Member, Path, Type};
 
+use crate::format::Format;
+
 /// A value, and where the user wrote it.
 #[derive(Clone)]
 pub(crate) struct Spanned<T> {
@@ -20,6 +22,8 @@ pub(crate) struct Item {
     pub name: String,
     pub doc: String,
     pub root: Option<Span>,
+    /// The word that asks for an impl of `JsonSchema`.
+    pub schemars: Option<Span>,
     pub depth: Option<End>,
     /// The path of `gpt_runtime`.
     pub runtime: Path,
@@ -149,7 +153,7 @@ pub(crate) struct Limits {
     pub exclusive_min: bool,
     pub exclusive_max: bool,
     pub multiple_of: Option<u128>,
-    pub pattern: Option<Pattern>,
+    pub text: Option<Text>,
     pub depth: Option<End>,
     pub unique: bool,
     pub each: Option<Box<Limits>>,
@@ -177,6 +181,13 @@ pub(crate) enum End {
     Arithmetic(TokenStream),
     /// An expression that names a constant.
     Constant(TokenStream),
+}
+
+/// What a string must look like: a `pattern`, a `format` or both.
+#[derive(Clone, Default)]
+pub(crate) struct Text {
+    pub pattern: Option<Pattern>,
+    pub format: Option<Spanned<Format>>,
 }
 
 #[derive(Clone)]

@@ -1,17 +1,35 @@
 //! Compiles definitions into forms and validators.
 //!
-//! This is the compiler behind `gpt_runtime`'s `#[derive(Form)]`.
+//! This is the compiler behind `gpt_runtime`'s `#[derive(Form)]`. In a build script, `Build` runs it on
+//! Rust definitions, JSON Schemas and schemars types, and writes plain Rust.
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `build` (default) | `Build`, for Rust definitions |
+//! | `json-schema` (default) | `Schema`, for JSON Schemas. Turns on serde_json's `preserve_order` |
+//! | `schemars` | `Schema::of`, for types that implement `JsonSchema` |
+//! | `review` | Reviews, diffs, views and samples of published forms |
 
 // The stages run one way: parse, IR, check, emit.
+#[cfg(feature = "build")]
+mod build;
 mod check;
 mod emit;
 mod errors;
+mod format;
 mod ir;
 mod json;
+#[cfg(feature = "pattern")]
+#[cfg_attr(not(feature = "json-schema"), allow(dead_code))]
+mod language;
 mod parse;
 mod pattern;
 #[cfg(feature = "review")]
 pub mod review;
+#[cfg(feature = "json-schema")]
+mod schema;
 #[cfg(feature = "schema-file")]
 pub mod schema_file;
 mod types;
@@ -19,7 +37,11 @@ mod types;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
+#[cfg(feature = "build")]
+pub use crate::build::{Build, BuildError, BuildErrorKind, Generated};
 use crate::errors::Errors;
+#[cfg(feature = "json-schema")]
+pub use crate::schema::{Note, NoteKind, Schema, Tighten};
 
 /// The whole of `#[derive(Form)]`. Bad input gives its errors and stub impls, so that no others follow.
 #[doc(hidden)]

@@ -31,10 +31,11 @@
 //! | Feature | What it adds |
 //! | --- | --- |
 //! | `derive` (default) | `#[derive(Form)]` |
-//! | `pattern` | `#[form(pattern = "...")]` |
 //! | `http` | `http::Address`, which serves a form and enforces it |
 //! | `page` | A page with inputs built from the form, at each address that has none of its own |
 //! | `axum08` | `http::Strict`, an axum extractor |
+//! | `pattern` | `#[form(pattern = "...")]` and `#[form(format = "...")]` |
+//! | `schemars` | `#[form(root, schemars)]`, which implements `JsonSchema`. Turns on serde_json's `preserve_order` |
 //! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json` | Those crates' types as fields |
 
 #[cfg(feature = "http")]
@@ -53,6 +54,8 @@ mod read;
 mod rejection;
 mod rule;
 #[doc(hidden)]
+#[cfg(feature = "schemars")]
+mod schemars;
 mod shape;
 mod traits;
 #[doc(hidden)]
@@ -60,6 +63,10 @@ mod types;
 
 #[cfg(feature = "derive")]
 pub use gpt_derive::Form;
+
+/// The crate whose `Value` is a free-form field, so that generated code needs no other dependency.
+#[cfg(feature = "serde_json")]
+pub use serde_json;
 
 pub use crate::read::check_json;
 pub use crate::rejection::Rejection;
@@ -86,6 +93,10 @@ pub mod __private {
         Attempts, Check, Join, Levels, Members, Mode, Names, Reader, Scalar, Step, Table, Tagging,
         object, run,
     };
+    #[cfg(feature = "schemars")]
+    pub mod schemars {
+        pub use crate::schemars::*;
+    }
     pub use crate::shape::{
         Definition, Field, Id, Itself, Layout, Link, Named, Presence, Shape, Style, Values, Variant,
     };

@@ -1,5 +1,6 @@
 //! A field's bounds. The linker publishes them and the reader enforces them, from this one value.
 
+use crate::Rule;
 use crate::int::{Int, MAX_SAFE};
 use crate::shape::{Id, Whole};
 
@@ -64,6 +65,8 @@ impl Count {
 }
 
 /// A `pattern`: its JSON for the form, its source for messages, and its test.
+///
+/// A `format` is tested here too. `source` then says what is expected, and `json` may be empty.
 #[derive(Clone, Copy)]
 pub struct Pattern {
     pub json: &'static str,
@@ -101,8 +104,8 @@ pub struct Limits {
     pub(crate) floats: (f64, f64),
     pub(crate) multiple_of: u128,
     pub(crate) pattern: Option<Pattern>,
-    /// A `format` to publish. The pattern beside it is what enforces it.
-    pub(crate) format: Option<&'static str>,
+    /// A `format` to publish, and the greatest `len` at which the pattern beside it enforces it.
+    pub(crate) format: Option<(&'static str, usize)>,
     pub(crate) depth: u32,
     each: Option<&'static Limits>,
     keys: Option<&'static Limits>,
@@ -204,10 +207,10 @@ impl Limits {
         }
     }
 
-    pub const fn format(self, name: &'static str) -> Self {
+    pub const fn format(self, name: &'static str, max_len: usize) -> Self {
         Self {
             words: self.words | word::FORMAT,
-            format: Some(name),
+            format: Some((name, max_len)),
             ..self
         }
     }
@@ -250,6 +253,18 @@ impl Limits {
 
     pub(crate) const fn has_each(&self) -> bool {
         self.each.is_some()
+    }
+
+    /// The rule that a string broke by failing the pattern's test.
+    pub(crate) fn mismatch(&self, pattern: &Pattern) -> Rule {
+        match self.format {
+            Some(_) => Rule::Format {
+                expected: pattern.source,
+            },
+            None => Rule::Pattern {
+                pattern: pattern.source,
+            },
+        }
     }
 
     /// The limits of a collection's elements.
@@ -306,7 +321,7 @@ impl Limits {
         if let Some(pattern) = &self.pattern {
             id = id.text(pattern.source);
         }
-        if let Some(format) = self.format {
+        if let Some((format, _)) = self.format {
             id = id.text(format);
         }
         if let Some(each) = self.each {

@@ -2,6 +2,7 @@
 
 mod act;
 mod check;
+mod compile;
 mod completions;
 mod diff;
 mod probe;
@@ -27,6 +28,7 @@ impl Status {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Compile(compile::Args),
     Review(review::Args),
     Diff(diff::Args),
     View(view::Args),
@@ -40,6 +42,7 @@ pub enum Command {
 impl Command {
     pub async fn run(self, json: bool) -> Result<Status> {
         match self {
+            Self::Compile(args) => args.run(json),
             Self::Review(args) => args.run(json).await,
             Self::Diff(args) => args.run(json).await,
             Self::View(args) => args.run(json).await,

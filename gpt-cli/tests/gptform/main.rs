@@ -2,6 +2,7 @@
 
 mod act;
 mod challenge;
+mod compile;
 mod consumers;
 mod files;
 mod live;

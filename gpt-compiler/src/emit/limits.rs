@@ -3,7 +3,8 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use crate::ir::{Bounds, End, Field, Integer, Item, Limits, Range};
+use crate::format::Format;
+use crate::ir::{Bounds, End, Field, Integer, Item, Limits, Range, Text};
 use crate::json;
 
 /// The limits of all the fields that have any.
@@ -53,26 +54,46 @@ pub(super) fn constant(limits: &Limits) -> TokenStream {
         .filter_map(|(set, flag)| set.then_some(flag));
     let factor = limits.multiple_of.into_iter().map(Literal::u128_unsuffixed);
     let depth = limits.depth.iter().map(depth);
-    let pattern = limits.pattern.iter().map(|pattern| {
-        let (json, source, translated) = (
-            json::string(&pattern.source),
-            &pattern.source,
-            &pattern.translated,
-        );
-        quote!(__gpt::Pattern {
-            json: #json,
-            source: #source,
-            matches: |__text| {
-                static REGEX: __gpt::Regex = __gpt::Regex::new(#translated);
-                REGEX.matches(__text)
-            },
-        })
-    });
+    let text = limits.text.iter().map(text);
     let each = of_elements(limits).map(|each| constant(&each)).into_iter();
     let keys = limits.keys.iter().map(|keys| constant(keys));
     quote! {
         __gpt::Limits::NONE #(.len(#len))* #(.items(#items))* #(.#range)* #(.#flags())* #(.multiple_of(#factor))*
-            #(.depth(#depth))* #(.pattern(#pattern))* #(.each(&const { #each }))* #(.keys(&const { #keys }))*
+            #(.depth(#depth))* #(#text)* #(.each(&const { #each }))* #(.keys(&const { #keys }))*
+    }
+}
+
+/// A format is enforced by a pattern, which is published only if it admits less than the format.
+fn text(Text { pattern, format }: &Text) -> TokenStream {
+    let format = format.as_ref().map(|format| format.value);
+    let own = pattern.as_ref().map(|pattern| pattern.source.clone());
+    let source = match (format, &own) {
+        (Some(format), Some(own)) => format!("{}, that matches {own}", format.expected()),
+        (Some(format), None) => format.expected().to_owned(),
+        (None, own) => own.clone().unwrap_or_default(),
+    };
+    let published = own.or_else(|| format?.published_pattern());
+    let json = published.as_deref().map(json::string).unwrap_or_default();
+    let regexes = pattern
+        .iter()
+        .map(|pattern| pattern.translated.clone())
+        .chain(format.map(Format::pattern));
+    let (regexes, names): (Vec<_>, Vec<_>) = regexes.zip([quote!(REGEX), quote!(FORMAT)]).unzip();
+    let format = format.into_iter().map(|format| {
+        let max_len = Literal::u64_unsuffixed(format.max_len().unwrap_or(u32::MAX.into()));
+        let name = format.name();
+        quote!(.format(#name, #max_len))
+    });
+    quote! {
+        .pattern(__gpt::Pattern {
+            json: #json,
+            source: #source,
+            matches: |__text| {
+                #(static #names: __gpt::Regex = __gpt::Regex::new(#regexes);)*
+                #(#names.matches(__text))&&*
+            },
+        })
+        #(#format)*
     }
 }
 
@@ -89,7 +110,7 @@ fn of_elements(outer: &Limits) -> Option<Limits> {
         exclusive_min: each.exclusive_min || outer.exclusive_min,
         exclusive_max: each.exclusive_max || outer.exclusive_max,
         multiple_of: each.multiple_of.or(outer.multiple_of),
-        pattern: each.pattern.or_else(|| outer.pattern.clone()),
+        text: each.text.or_else(|| outer.text.clone()),
         depth: each.depth.or_else(|| outer.depth.clone()),
         ..each
     })

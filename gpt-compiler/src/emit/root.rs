@@ -1,6 +1,6 @@
 //! The constants that link a root's form.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::generics::{self, Header};
@@ -17,6 +17,7 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
     let outline = quote_spanned!(root=> __gpt::Outline::new(&__PLAN));
     let check = quote!(__gpt::run::<__gpt::Check, #checked>(__body));
     let implementation = implement(&Header::unbounded(item), &quote!(__SCHEMA), &check);
+    let schemars = item.schemars.map(|word| schemars(item, word));
     Some(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
@@ -26,8 +27,32 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
             const __SCHEMA: &__gpt::str = __gpt::text(__BYTES);
 
             #implementation
+            #schemars
         };
     })
+}
+
+/// Without the runtime's feature, the error lands on `word`.
+fn schemars(item: &Item, word: Span) -> TokenStream {
+    let (name, ident) = (&item.name, item.ident.to_string());
+    let implementation = Header::unbounded(item).implement(
+        quote!(schemars::JsonSchema),
+        quote! {
+            fn schema_name() -> __schemars::Cow<'static, __gpt::str> {
+                __schemars::Cow::Borrowed(#name)
+            }
+
+            fn schema_id() -> __schemars::Cow<'static, __gpt::str> {
+                __schemars::Cow::Borrowed(__gpt::concat!(__gpt::module_path!(), "::", #ident))
+            }
+
+            fn json_schema(__generator: &mut __schemars::SchemaGenerator) -> __schemars::Schema {
+                __schemars::json_schema(__SCHEMA, #name, __generator)
+            }
+        },
+    );
+    let import = quote_spanned!(word=> use __gpt::schemars as __schemars;);
+    quote!(#import #implementation)
 }
 
 pub(super) fn implement(

@@ -9,12 +9,14 @@ use super::case::Case;
 use super::number;
 use super::words::{self, Place};
 use crate::errors::Errors;
+use crate::format::Format;
 use crate::ir::{Limits, Maker, Name, Pattern, Scalar, Spanned};
 
 /// All that the attributes of one type, variant or field say.
 #[derive(Default)]
 pub(super) struct Attrs {
     pub root: Option<Span>,
+    pub schemars: Option<Span>,
     pub runtime: Option<Path>,
     pub rename: Option<Name>,
     pub rename_all: Option<Case>,
@@ -241,6 +243,7 @@ impl Attrs {
         let case = || word.incoming()?.as_ref().map(Case::parse).transpose();
         match word.ident.to_string().as_str() {
             "root" => self.root = Some(word.flag()?),
+            "schemars" => self.schemars = Some(word.flag()?),
             "crate" => self.runtime = Some(word.code("path::to::gpt_runtime")?),
             "rename" => self.rename = word.incoming()?.map(name).or(self.rename.take()),
             "rename_all" => self.rename_all = case()?.or(self.rename_all),
@@ -304,9 +307,18 @@ impl Attrs {
                 let source = word.string()?;
                 let translated = crate::pattern::translate(&source.value())
                     .map_err(|reason| Error::new(source.span(), reason))?;
-                limits.pattern = Some(Pattern {
+                limits.text.get_or_insert_default().pattern = Some(Pattern {
                     source: source.value(),
                     translated,
+                });
+            }
+            "format" => {
+                let name = word.string()?;
+                let value = Format::parse(&name.value())
+                    .map_err(|reason| Error::new(name.span(), reason))?;
+                limits.text.get_or_insert_default().format = Some(Spanned {
+                    value,
+                    span: name.span(),
                 });
             }
             _ => unreachable!("every word of the catalogue is read"),

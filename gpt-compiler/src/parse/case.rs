@@ -3,7 +3,7 @@
 use syn::LitStr;
 
 #[derive(Clone, Copy)]
-pub(super) enum Case {
+pub(crate) enum Case {
     Lower,
     Upper,
     Pascal,
@@ -14,7 +14,7 @@ pub(super) enum Case {
     ScreamingKebab,
 }
 
-const CASES: [(&str, Case); 8] = [
+pub(crate) const CASES: [(&str, Case); 8] = [
     ("lowercase", Case::Lower),
     ("UPPERCASE", Case::Upper),
     ("PascalCase", Case::Pascal),

@@ -1,7 +1,7 @@
 //! From Rust syntax to the IR. A mistake is noted and passed over, so that the rest is still read.
 
 mod attr;
-mod case;
+pub(crate) mod case;
 mod docs;
 mod fields;
 mod number;
@@ -49,6 +49,7 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         name: definition_name(&name.value),
         doc: docs::text(&input.attrs),
         root: attrs.root,
+        schemars: attrs.schemars,
         depth,
         runtime: attrs.runtime.unwrap_or_else(|| parse_quote!(::gpt_runtime)),
         default: attrs

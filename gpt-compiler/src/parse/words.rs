@@ -30,8 +30,9 @@ const SHARED: [(&str, &[Place]); 11] = [
 /// A type takes bounds for what it is made `from`.
 const BOUND: &[Place] = &[Type, Field, Part];
 
-const OURS: [(&str, &[Place]); 15] = [
+const OURS: [(&str, &[Place]); 17] = [
     ("root", &[Type]),
+    ("schemars", &[Type]),
     ("crate", &[Type]),
     ("value", &[Variant]),
     ("optional", &[Field]),
@@ -39,6 +40,7 @@ const OURS: [(&str, &[Place]); 15] = [
     ("items", BOUND),
     ("range", BOUND),
     ("pattern", BOUND),
+    ("format", BOUND),
     ("depth", BOUND),
     ("multiple_of", BOUND),
     ("exclusive_min", BOUND),

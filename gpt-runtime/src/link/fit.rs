@@ -18,12 +18,12 @@ const WORDS: [(u16, &str, &str); 11] = [
         "range",
         "numbers; a type of your own has its bounds in its definition",
     ),
+    (word::FORMAT, "format", "strings"),
     (
         word::PATTERN,
         "pattern",
         "strings; a type of your own has its bounds in its definition",
     ),
-    (word::FORMAT, "format", "strings"),
     (word::MULTIPLE_OF, "multiple_of", "integers"),
     (word::EXCLUSIVE_MIN, "exclusive_min", "floats"),
     (word::EXCLUSIVE_MAX, "exclusive_max", "floats"),
@@ -97,9 +97,8 @@ impl Fit {
         match shape {
             Shape::Integer(whole) => self.integer(whole, limits),
             Shape::Float(max) => self.float(*max, limits),
-            Shape::String => {
-                self.count(limits, word::LEN, "a string") | word::PATTERN | word::FORMAT
-            }
+            Shape::String => self.string(limits),
+
             Shape::Free => {
                 let what = "a free-form value";
                 self.need(limits, word::DEPTH, what, "depth = N");
@@ -218,6 +217,24 @@ impl Fit {
             ]);
         }
         word
+    }
+
+    #[track_caller]
+    const fn string(self, limits: &Limits) -> u16 {
+        let used = self.count(limits, word::LEN, "a string");
+        if let Some((format, max_len)) = limits.format
+            && limits.len.max > max_len
+        {
+            let max_len = Digits::of(max_len);
+            self.refuse(&[
+                "has a `len` longer than any ",
+                format,
+                "; write at most `..=",
+                max_len.text(),
+                "`",
+            ]);
+        }
+        used | word::PATTERN | word::FORMAT
     }
 
     #[track_caller]

@@ -27,12 +27,14 @@ impl Writer<'_> {
             Shape::Char => self.string(Count::exactly(1)),
             Shape::String => {
                 self.string(limits.len);
-                if let Some(format) = limits.format {
+                if let Some((format, _)) = limits.format {
                     self.put(r#","format":""#);
                     self.put(format);
                     self.put("\"");
                 }
-                if let Some(pattern) = &limits.pattern {
+                if let Some(pattern) = &limits.pattern
+                    && !pattern.json.is_empty()
+                {
                     self.put(r#","pattern":"#);
                     self.put(pattern.json);
                 }

@@ -313,12 +313,9 @@ impl<'de> Reader<'de> {
     pub(crate) fn bounded_text(&mut self, limits: &Limits) -> Step<Text<'de>> {
         let text = self.counted_text(limits.len)?;
         match &limits.pattern {
-            Some(pattern) if !(pattern.matches)(&text.unescape()) => Err(self.fail_text(
-                text,
-                Rule::Pattern {
-                    pattern: pattern.source,
-                },
-            )),
+            Some(pattern) if !(pattern.matches)(&text.unescape()) => {
+                Err(self.fail_text(text, limits.mismatch(pattern)))
+            }
             _ => Ok(text),
         }
     }

@@ -1,0 +1,170 @@
+//! A schema as a graph of conditions, with drafts and references resolved.
+
+mod draft;
+mod index;
+mod keywords;
+mod parse;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Index;
+use std::rc::Rc;
+
+use super::scalar::{Count, Floor, Scalar};
+use crate::format::Format;
+use crate::language::Language;
+
+pub(super) use parse::parse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeId(usize);
+
+impl NodeId {
+    /// The schema `true`.
+    pub const ANYTHING: Self = Self(0);
+    /// The schema `false`.
+    pub const NOTHING: Self = Self(1);
+    /// The schema `{"type": "string"}`.
+    pub const STRING: Self = Self(2);
+    pub const ROOT: Self = Self(3);
+}
+
+pub struct Source {
+    nodes: Vec<Node>,
+}
+
+/// A subschema, or one of its keywords.
+pub struct Node {
+    pub pointer: String,
+    pub condition: Condition,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// What references call it, if any refers to it.
+    pub name: Option<String>,
+}
+
+pub enum Condition {
+    All(Vec<NodeId>),
+    Any(Vec<NodeId>),
+    One(Vec<NodeId>),
+    Not(NodeId),
+    Types(Vec<Type>),
+    /// An `enum` of scalars, in the schema's order and as a set.
+    Values(Vec<Scalar>, BTreeSet<Scalar>),
+    Minimum(Floor),
+    Maximum(Floor),
+    /// A `multipleOf`, as its least whole multiple, and whether that is the number itself.
+    MultipleOf {
+        step: u64,
+        whole: bool,
+    },
+    Length(Count),
+    Pattern(Rc<Language>),
+    Format(Format, Rc<Language>),
+    ItemCount(Count),
+    Items {
+        prefix: Vec<NodeId>,
+        rest: NodeId,
+    },
+    Unique,
+    Contains(NodeId, Count),
+    MemberCount(Count),
+    Members(Rc<Members>),
+    Required(Vec<String>),
+    Names(NodeId),
+    /// What `inner` says, and conditions on the members and items that it does not evaluate.
+    Unevaluated {
+        inner: NodeId,
+        members: Option<NodeId>,
+        items: Option<NodeId>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Null,
+    Boolean,
+    Integer,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+/// `properties`, `patternProperties` and `additionalProperties`, which have meaning only together.
+#[derive(Default, PartialEq, Eq)]
+pub struct Members {
+    pub order: Vec<String>,
+    pub named: BTreeMap<String, NodeId>,
+    /// A [`Condition::Pattern`] on the name, and the condition on the value.
+    pub patterns: Vec<(NodeId, NodeId)>,
+    pub others: Option<NodeId>,
+}
+
+impl Members {
+    pub fn insert(&mut self, name: &str, value: NodeId) {
+        if self.named.insert(name.to_owned(), value).is_none() {
+            self.order.push(name.to_owned());
+        }
+    }
+}
+
+impl Source {
+    /// The node that `id` only passes on, as a bare `$ref` does.
+    pub fn forwarded(&self, id: NodeId) -> Option<NodeId> {
+        match self.sole_condition(id) {
+            Condition::All(parts) if parts.len() == 1 => Some(parts[0]),
+            _ => None,
+        }
+    }
+
+    /// The subschema at the end of a chain of bare references.
+    pub fn target(&self, mut id: NodeId) -> NodeId {
+        while let Some(next) = self.forwarded(id) {
+            id = next;
+        }
+        id
+    }
+
+    /// The condition of a subschema's only keyword, or else the subschema's own.
+    pub fn sole_condition(&self, id: NodeId) -> &Condition {
+        match &self[id].condition {
+            Condition::All(keywords) if keywords.len() == 1 => &self[keywords[0]].condition,
+            condition => condition,
+        }
+    }
+
+    pub fn is_anything(&self, id: NodeId) -> bool {
+        matches!(&self[self.target(id)].condition, Condition::All(parts) if parts.is_empty())
+    }
+
+    pub fn is_nothing(&self, id: NodeId) -> bool {
+        matches!(self.sole_condition(self.target(id)), Condition::Any(parts) if parts.is_empty())
+    }
+
+    /// The strings of a pattern or a format.
+    pub fn language(&self, id: NodeId) -> Option<&Rc<Language>> {
+        match &self[id].condition {
+            Condition::Pattern(language) | Condition::Format(_, language) => Some(language),
+            _ => None,
+        }
+    }
+
+    /// The names of the subschemas that are referred to.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| node.name.as_deref())
+    }
+}
+
+impl Index<NodeId> for Source {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+}
+
+/// The JSON Pointer to a member or an item of what `pointer` leads to.
+fn child(pointer: &str, step: impl ToString) -> String {
+    let step = step.to_string().replace('~', "~0").replace('/', "~1");
+    format!("{pointer}/{step}")
+}

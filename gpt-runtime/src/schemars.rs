@@ -1,0 +1,60 @@
+//! Hands a form to schemars, for `#[form(root, schemars)]`.
+
+pub use std::borrow::Cow;
+
+pub use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value};
+
+/// The form as a schema, with its `$defs` registered among the generator's definitions.
+///
+/// Each takes the root's name as a prefix. The generator cannot reserve a name, so a plain one could
+/// later be taken for that of another type, whose bounds are different.
+pub fn json_schema(form: &str, root: &str, generator: &mut SchemaGenerator) -> Schema {
+    let mut form: Map<String, Value> = serde_json::from_str(form).expect("a form is an object");
+    let Some(Value::Object(definitions)) = form.shift_remove("$defs") else {
+        return form.into();
+    };
+    let path = generator
+        .settings()
+        .definitions_path
+        .trim_start_matches('#');
+    let path = format!("#{}/", path.trim_end_matches('/'));
+
+    // Roots in different modules can have one name.
+    let mut prefix = format!("{root}_");
+    for number in 2_u64.. {
+        let moved = definitions.iter().map(|(name, definition)| {
+            let mut definition = definition.clone();
+            redirect(&mut definition, &format!("{path}{prefix}"));
+            (format!("{prefix}{name}"), definition)
+        });
+        let moved: Vec<_> = moved.collect();
+        let known = generator.definitions_mut();
+        if moved
+            .iter()
+            .all(|(name, new)| known.get(name).is_none_or(|old| old == new))
+        {
+            known.extend(moved);
+            break;
+        }
+        prefix = format!("{root}{number}_");
+    }
+    form.values_mut()
+        .for_each(|value| redirect(value, &format!("{path}{prefix}")));
+    form.into()
+}
+
+/// Points each reference at `start`, followed by the name that it had. A member that is called `$ref`
+/// holds a schema and not a string, so it is never taken for one.
+fn redirect(value: &mut Value, start: &str) {
+    match value {
+        Value::Object(members) => match members.get_mut("$ref") {
+            Some(Value::String(reference)) => *reference = reference.replacen("#/$defs/", start, 1),
+            _ => members
+                .values_mut()
+                .for_each(|member| redirect(member, start)),
+        },
+        Value::Array(items) => items.iter_mut().for_each(|item| redirect(item, start)),
+        _ => {}
+    }
+}
