@@ -1,0 +1,69 @@
+//! Whether decoding lost anything, seen by comparing a body with what serde writes for its value.
+
+use std::{net::IpAddr, str::FromStr};
+
+use jiff::civil;
+
+use crate::{Json, decimal::Decimal};
+
+/// The differences that a form's types are entitled to.
+pub(crate) struct Leeway {
+    sets: bool,
+    formats: bool,
+    floats: bool,
+}
+
+impl Leeway {
+    pub(crate) fn of(form: &str) -> Self {
+        Self {
+            sets: form.contains(r#""uniqueItems":"#),
+            formats: form.contains(r#""format":"#) || form.contains(r#""pattern":"#),
+            floats: form.contains(r#""type":"number""#),
+        }
+    }
+
+    /// Whether `whole` says all that `part` says. It may have more members, from defaults.
+    pub(crate) fn holds(&self, whole: &Json, part: &Json) -> bool {
+        match (whole, part) {
+            (Json::Number(a), Json::Number(b)) => {
+                Decimal::new(a) == Decimal::new(b) || self.floats && same_float(a, b)
+            }
+            (Json::String(a), Json::String(b)) => a == b || self.formats && same_meaning(a, b),
+            (Json::Array(a), Json::Array(b)) => {
+                let anywhere = |part: &Json| {
+                    part.children().next().is_none()
+                        && a.iter().any(|whole| self.holds(whole, part))
+                };
+                a.len() == b.len()
+                    && (a.iter().zip(b).all(|(a, b)| self.holds(a, b))
+                        || self.sets && b.iter().all(anywhere))
+            }
+            (Json::Object(_), Json::Object(members)) => {
+                members.iter().all(|(name, part)| match whole.get(name) {
+                    Some(whole) => self.holds(whole, part),
+                    // `skip_serializing_if` leaves out `None` and empty lists.
+                    None => *part == Json::Null || *part == Json::Array(Vec::new()),
+                })
+            }
+            _ => whole == part,
+        }
+    }
+}
+
+/// Whether `written` is `read` rounded to the nearest `f64` or the nearest `f32`.
+fn same_float(written: &str, read: &str) -> bool {
+    let narrow = || serde_json::to_string(&read.parse::<f32>().unwrap()).unwrap();
+    same::<f64>(written, read) || same::<f64>(written, &narrow())
+}
+
+fn same_meaning(a: &str, b: &str) -> bool {
+    same::<uuid::Uuid>(a, b)
+        || same::<IpAddr>(a, b)
+        || same::<chrono::DateTime<chrono::FixedOffset>>(a, b)
+        || same::<civil::DateTime>(a, b)
+        || a.len() <= "00:00:00.000000000".len() && same::<civil::Time>(a, b)
+}
+
+fn same<T: FromStr + PartialEq>(a: &str, b: &str) -> bool {
+    matches!((a.parse::<T>(), b.parse::<T>()), (Ok(a), Ok(b)) if a == b)
+}

@@ -1,0 +1,226 @@
+//! Compares `check`, `decode` and the oracle, on one body or on a seeded stream of them.
+
+use std::{collections::BTreeMap, fmt, ops::AddAssign};
+
+use fastrand::Rng;
+use gpt_runtime::Rejection;
+
+use crate::{Json, Layout, Oracle, lossless::Leeway, mutate, rules, sample};
+
+/// A root type with its type erased. Made by [`subject!`](crate::subject).
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// The type's name.
+    pub name: &'static str,
+    /// Its `SCHEMA`.
+    pub form: &'static str,
+    /// Its `check`.
+    pub check: fn(&[u8]) -> Result<(), Rejection>,
+    /// Its `decode`, followed by serde's serialisation.
+    pub decode: fn(&[u8]) -> Result<Vec<u8>, Rejection>,
+}
+
+/// The [`Subject`] for a type that is `Root` and `Serialize`.
+#[macro_export]
+macro_rules! subject {
+    ($root:ty) => {{
+        use $crate::deps::{gpt_runtime::Root, serde_json};
+        $crate::Subject {
+            name: stringify!($root),
+            form: <$root as Root>::SCHEMA,
+            check: |body| <$root as Root>::check(body),
+            decode: |body| Ok(serde_json::to_vec(&<$root as Root>::decode(body)?).unwrap()),
+        }
+    }};
+}
+
+/// How many bodies got each verdict.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// Bodies accepted.
+    pub accepted: usize,
+    /// Bodies rejected, by the rule's name.
+    pub rejected: BTreeMap<&'static str, usize>,
+}
+
+impl Tally {
+    /// Bodies judged.
+    pub fn total(&self) -> usize {
+        self.accepted + self.rejected.values().sum::<usize>()
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.accepted += other.accepted;
+        for (rule, count) in other.rejected {
+            *self.rejected.entry(rule).or_default() += count;
+        }
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} bodies, {} accepted; rejected: {:?}",
+            self.total(),
+            self.accepted,
+            self.rejected
+        )
+    }
+}
+
+/// A subject and its oracle. Every method panics at a disagreement, and shows the body.
+pub struct Trial {
+    subject: Subject,
+    form: Json,
+    oracle: Oracle,
+    leeway: Leeway,
+}
+
+impl Trial {
+    /// Checks the subject's form against the rules for all forms.
+    pub fn new(subject: Subject) -> Self {
+        let Subject {
+            name, form: text, ..
+        } = subject;
+        let form = Json::parse(text.as_bytes())
+            .unwrap_or_else(|| panic!("{name} is not strict JSON: {text}"));
+        if let Err(broken) = rules::check(&form) {
+            panic!("{name}: {broken}\nform: {text}");
+        }
+        Self {
+            subject,
+            form,
+            oracle: Oracle::new(text),
+            leeway: Leeway::of(text),
+        }
+    }
+
+    /// The verdict on `body`, on which all three agree.
+    ///
+    /// # Errors
+    ///
+    /// The rejection that both `check` and `decode` gave.
+    pub fn judge(&self, body: &[u8]) -> Result<(), Rejection> {
+        let require = |holds: bool, fault: fmt::Arguments| {
+            let Subject { name, form, .. } = self.subject;
+            let body = body
+                .utf8_chunks()
+                .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
+            assert!(
+                holds,
+                "{name}: {fault}\nbody: {}\nform: {form}",
+                body.collect::<String>()
+            );
+        };
+        let value = Json::parse(body);
+        let valid = value
+            .as_ref()
+            .is_some_and(|value| self.oracle.admits(value));
+        let checked = (self.subject.check)(body);
+        require(
+            checked.is_ok() == valid,
+            format_args!("the oracle says {valid}, and check {checked:?}"),
+        );
+        match (&checked, (self.subject.decode)(body)) {
+            (Ok(()), Ok(written)) => {
+                let written = Json::parse(&written).expect("serde writes strict JSON");
+                let kept = self.leeway.holds(&written, &value.unwrap());
+                require(kept, format_args!("decoded as {written}"));
+            }
+            (Err(checked), Err(decoded)) => {
+                let facts = |r: &Rejection| (r.to_string(), r.offset(), r.pointer().to_owned());
+                require(
+                    facts(checked) == facts(&decoded),
+                    format_args!("check says {checked}, and decode {decoded}"),
+                );
+                let sound = is_sound(checked, body, value.as_ref());
+                require(sound, format_args!("a malformed rejection: {checked:?}"));
+            }
+            (_, decoded) => require(
+                false,
+                format_args!("check says {checked:?}, and decode {:?}", decoded.err()),
+            ),
+        }
+        checked
+    }
+
+    /// A body that the form is likely to admit.
+    pub fn sample(&self, layout: Layout, rng: &mut Rng) -> String {
+        layout.write(&sample::valid(&self.form, rng), rng)
+    }
+
+    /// Judges `count` bodies made from the form: valid ones, and mutants of three kinds.
+    pub fn run(&self, seed: u64, count: usize) -> Tally {
+        let rng = &mut Rng::with_seed(seed);
+        let mut tally = Tally::default();
+        for index in 0..count {
+            let kind = index % 10;
+            let mut value = match kind {
+                0..3 => sample::slipped(&self.form, rng),
+                _ => sample::valid(&self.form, rng),
+            };
+            if let 3..5 = kind {
+                mutate::tree(&mut value, &sample::valid(&self.form, rng), rng);
+            }
+            // Compact bodies take the fast paths, so they get more than their share.
+            let layout = if rng.u8(..4) == 0 {
+                Layout::Compact
+            } else {
+                rng.choice(Layout::ALL).unwrap()
+            };
+            let mut body = layout.write(&value, rng).into_bytes();
+            if let 5..7 = kind {
+                mutate::bytes(&mut body, rng);
+                judge_strictness(&body);
+            }
+            match self.judge(&body) {
+                Ok(()) => tally.accepted += 1,
+                Err(rejection) => *tally.rejected.entry(rejection.rule().name()).or_default() += 1,
+            }
+        }
+        tally
+    }
+}
+
+/// Whether a rejection is one line, and points into the body.
+fn is_sound(rejection: &Rejection, body: &[u8], value: Option<&Json>) -> bool {
+    let leads_somewhere = |mut value: &Json| {
+        rejection.pointer().split('/').skip(1).all(|step| {
+            let step = step.replace("~1", "/").replace("~0", "~");
+            let element = || value.elements().get(step.parse::<usize>().ok()?);
+            value
+                .get(&step)
+                .or_else(element)
+                .map(|next| value = next)
+                .is_some()
+        })
+    };
+    rejection.offset() <= body.len()
+        && !rejection.to_string().contains(char::is_control)
+        && rejection
+            .pointer()
+            .chars()
+            .next()
+            .is_none_or(|first| first == '/')
+        && value.is_none_or(leads_somewhere)
+}
+
+/// Whether `body` is strict JSON.
+///
+/// # Panics
+///
+/// If `check_json` and [`Json::parse`] disagree.
+pub fn judge_strictness(body: &[u8]) -> bool {
+    let checked = gpt_runtime::check_json(body, Json::MAX_DEPTH);
+    let strict = Json::parse(body).is_some();
+    assert_eq!(
+        checked.is_ok(),
+        strict,
+        "check_json says {checked:?}\nbody: {}",
+        body.escape_ascii()
+    );
+    strict
+}

@@ -1,0 +1,85 @@
+//! `check`, `decode` and the oracle agree on seeded bodies, for every type in the zoo.
+
+use conformance::{Subject, Trial, subject, zoo};
+
+use crate::forms;
+
+const BODIES: usize = 1000;
+
+/// Set `SEED` to try other bodies.
+fn agree(subjects: Vec<Subject>) {
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    for subject in subjects {
+        let tally = Trial::new(subject).run(seed, BODIES);
+        let balanced = (BODIES / 10..BODIES * 9 / 10).contains(&tally.accepted);
+        assert!(
+            balanced,
+            "{} was hardly tested in one direction: {tally}",
+            subject.name
+        );
+    }
+}
+
+#[test]
+fn scalars() {
+    agree(zoo::scalars::subjects());
+}
+
+#[test]
+fn strings() {
+    agree(zoo::strings::subjects());
+}
+
+#[test]
+fn collections() {
+    agree(zoo::collections::subjects());
+}
+
+#[test]
+fn structs() {
+    agree(zoo::structs::subjects());
+}
+
+#[test]
+fn enums() {
+    agree(zoo::enums::subjects());
+}
+
+#[test]
+fn recursion() {
+    agree(zoo::recursion::subjects());
+}
+
+#[test]
+fn recursion_across_crates() {
+    use zoo::recursion::{Node, Tree};
+
+    /// Its cycle passes through the other crate's generic type, which has a cycle of its own.
+    #[derive(gpt_runtime::Form, serde::Serialize)]
+    #[form(root, depth = 2)]
+    enum Section {
+        Text(Node),
+        Outline(Box<Tree<Section>>),
+    }
+
+    agree(vec![subject!(Section)]);
+}
+
+#[test]
+fn types_of_one_name_stay_apart() {
+    mod narrow {
+        crate::forms! { #[form(depth = 2)] pub struct Item { n: u8, next: Option<Box<Item>> } }
+    }
+    mod wide {
+        crate::forms! { #[form(depth = 3)] pub struct Item { n: i16, next: Option<Box<Item>> } }
+    }
+    forms! {
+        struct Item1 { flag: bool }
+        struct Größe { flag: bool }
+
+        #[form(root)]
+        struct All(narrow::Item, wide::Item, Item1, Item1, Größe, Größe);
+    }
+
+    agree(vec![subject!(All)]);
+}
