@@ -24,3 +24,15 @@ pub use trial::{Subject, Tally, Trial, judge_strictness};
 pub mod deps {
     pub use {chrono, compact_str, gpt_runtime, indexmap, jiff, serde, serde_json, smallvec, uuid};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/guide.md")]
+struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/reference.md")]
+struct Reference;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/from-serde.md")]
+struct FromSerde;

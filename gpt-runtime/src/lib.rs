@@ -53,9 +53,10 @@ mod pattern;
 mod read;
 mod rejection;
 mod rule;
-#[doc(hidden)]
 #[cfg(feature = "schemars")]
+#[doc(hidden)]
 mod schemars;
+#[doc(hidden)]
 mod shape;
 mod traits;
 #[doc(hidden)]

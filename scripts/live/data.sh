@@ -8,5 +8,4 @@ if [ ! -d "${GPT_TEST_DATA:-}" ]; then
 fi
 GPT_TEST_DATA=$(realpath "$GPT_TEST_DATA")
 export GPT_TEST_DATA
-# shellcheck disable=SC2086 # The scope may be several words.
-cargo test ${LIVE_SCOPE:---workspace} --test conformance -- --ignored public_suites::
+cargo test --workspace --test conformance -- --ignored public_suites::

@@ -2,7 +2,7 @@
 # gptform against TLS and a real model, and the review's verdicts against real Ollama.
 set -euo pipefail
 
-run() { cargo test ${LIVE_SCOPE:---workspace} --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
+run() { cargo test --workspace --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
 
 . scripts/live/lib/ollama.sh
 run live::

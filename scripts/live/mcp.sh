@@ -8,5 +8,4 @@ venv="${LIVE_DIR:-target/live}/mcp"
 
 MCP_PYTHON="$(cd "$venv" && pwd)/bin/python"
 export MCP_PYTHON
-# shellcheck disable=SC2086 # the scope may be two words
-cargo test ${LIVE_SCOPE:---workspace} --test notes_example -- --ignored
+cargo test --workspace --test notes_example -- --ignored

@@ -2,7 +2,7 @@
 # A real model writes under an address's form, and its bytes are posted unchanged.
 set -euo pipefail
 
-run() { cargo test ${LIVE_SCOPE:---workspace} --test wall -- --ignored --nocapture --test-threads 1 "$1"; }
+run() { cargo test --workspace --test wall -- --ignored --nocapture --test-threads 1 "$1"; }
 
 if [ -n "${GPT_TEST_DATA:-}" ]; then
     # Cargo runs a test in its package's folder.

@@ -38,5 +38,4 @@ start() {
 start || start || start || { cat "$scratch/log" >&2; exit 1; }
 
 export REDIS_SERVER=$server REDIS_URL=redis://127.0.0.1:$port
-# shellcheck disable=SC2086 # the scope may be several words
-cargo test ${LIVE_SCOPE:---workspace} --test challenge --test archive -- --ignored on_redis:: replicas::
+cargo test --workspace --test challenge --test archive -- --ignored on_redis:: replicas::

@@ -31,6 +31,22 @@ fn dom_edit() {
     assert_samples_are_accepted::<dom_edit::Change>();
 }
 
+#[test]
+fn generated() {
+    assert_samples_are_accepted::<generated::Order>();
+    assert_samples_are_accepted::<generated::Poll>();
+    assert_samples_are_accepted::<generated::Reading>();
+}
+
+#[test]
+fn notes() {
+    assert_samples_are_accepted::<notes::NoteId>();
+    assert_samples_are_accepted::<notes::Search>();
+    assert_samples_are_accepted::<notes::Found>();
+    assert_samples_are_accepted::<notes::Draft>();
+    assert_samples_are_accepted::<notes::Attachment>();
+}
+
 fn assert_samples_are_accepted<T: Root + DecodeOwned>() {
     let mut factory = ParserFactory::new_simple(&ApproximateTokEnv::single_byte_env()).unwrap();
     let grammar = TopLevelGrammar::from_json_schema(serde_json::from_str(T::SCHEMA).unwrap());

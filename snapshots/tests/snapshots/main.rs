@@ -2,6 +2,7 @@
 
 mod archive;
 mod dom_edit;
+mod generated;
 mod grammar;
 mod notes;
 mod reviews;

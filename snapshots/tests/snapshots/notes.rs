@@ -9,12 +9,9 @@ fn toolbox() -> Toolbox {
 /// The input of every tool, hidden ones too.
 #[test]
 fn forms() {
-    let toolbox = toolbox();
-    let forms = toolbox.definitions().map(|tool| {
-        let form = snapshots::pretty(tool.input_schema());
-        format!("{}: {form}\n", tool.name())
-    });
-    insta::assert_snapshot!(forms.collect::<String>());
+    for tool in toolbox().definitions() {
+        insta::assert_snapshot!(tool.name(), snapshots::pretty(tool.input_schema()));
+    }
 }
 
 #[test]

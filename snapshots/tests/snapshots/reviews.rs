@@ -25,6 +25,24 @@ macro_rules! reviews {
 reviews! {
     wall: wall::Post,
     dom_edit: dom_edit::Change,
+    archive_order: archive::Order,
+    archive_purpose: archive::Purpose,
+    archive_credit: archive::Credit,
+    archive_language: archive::Language,
+    generated_order: generated::Order,
+    generated_poll: generated::Poll,
+    generated_reading: generated::Reading,
+}
+
+#[test]
+fn notes() {
+    let toolbox = notes::toolbox(Vec::new()).unwrap();
+    let reviews = toolbox.definitions().map(|tool| {
+        let review = published(tool.input_schema()).review();
+        assert_eq!(review.exposures, []);
+        format!("# {}\n\n{review}\n", tool.name())
+    });
+    insta::assert_snapshot!(reviews.collect::<String>());
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Archive {
     async fn challenge(&self) -> Value {
         let reply = self.get("/records", None).await;
         assert_eq!(reply.status(), 403);
-        json(reply).await["challenge"].take()
+        document(reply).await["challenge"].take()
     }
 
     /// Answers it here, wherever it came from.
@@ -82,7 +82,7 @@ impl Archive {
     }
 }
 
-async fn json(reply: Response) -> Value {
+async fn document(reply: Response) -> Value {
     serde_json::from_str(&reply.text().await.unwrap()).unwrap()
 }
 

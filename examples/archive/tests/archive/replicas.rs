@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use tokio::task::JoinSet;
 
-use crate::{Archive, Process, json, proof};
+use crate::{Archive, Process, document, proof};
 
 const PROFILES: [&[&str]; 2] = [&[], &["--signed-proofs"]];
 
@@ -34,7 +34,7 @@ async fn a_challenge_is_answered_elsewhere_and_its_proof_outlives_a_replica() {
         let accepted = second.answer(&first.challenge().await).await;
         drop(second);
         let reply = first.get("/records", Some(proof(&accepted))).await;
-        assert_eq!(json(reply).await["purpose"], "teaching");
+        assert_eq!(document(reply).await["purpose"], "teaching");
     }
 }
 

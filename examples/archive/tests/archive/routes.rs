@@ -8,7 +8,7 @@ use gpt_challenge::wire::Receipt;
 use reqwest::Response;
 use serde_json::json;
 
-use crate::{Archive, SECRET, command, json, proof};
+use crate::{Archive, SECRET, command, document, proof};
 
 fn reader() -> ClientBuilder {
     Client::builder()
@@ -43,7 +43,7 @@ async fn records_are_served_for_any_purpose() {
                 reader().answer("purpose", purpose),
             )
             .await;
-            assert_eq!(json(reply.unwrap()).await["purpose"], purpose);
+            assert_eq!(document(reply.unwrap()).await["purpose"], purpose);
         }
     }
 }
@@ -118,7 +118,7 @@ async fn a_copy_takes_two_rounds() {
                 .answer("credit", credit.clone())
         };
         assert_eq!(
-            json(visit(&archive, "/copies", client()).await.unwrap()).await["credit"],
+            document(visit(&archive, "/copies", client()).await.unwrap()).await["credit"],
             credit
         );
         let hasty = visit(&archive, "/copies", client().max_rounds(1)).await;
@@ -130,7 +130,7 @@ async fn a_copy_takes_two_rounds() {
 async fn only_a_valid_act_is_challenged() {
     let archive = Archive::start(&[]);
     assert_eq!(
-        json(archive.get("/orders", None).await).await["s"]["type"],
+        document(archive.get("/orders", None).await).await["s"]["type"],
         "object"
     );
     let post = |body| {
@@ -155,7 +155,7 @@ async fn only_a_valid_act_is_challenged() {
         .execute(post(order).build().unwrap())
         .await;
     assert_eq!(
-        json(reply.unwrap()).await,
+        document(reply.unwrap()).await,
         json!({"ordered": "B7", "days": 3})
     );
 }

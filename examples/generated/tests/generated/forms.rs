@@ -10,10 +10,6 @@ mod derived {
     include!("../../forms/poll.rs");
 }
 
-fn pretty(form: &str) -> String {
-    format!("{:#}", serde_json::from_str::<Value>(form).unwrap())
-}
-
 fn order() -> Value {
     json!({
         "orderId": "67e55044-10b1-426f-9247-bb680e5fe0c8",
@@ -26,10 +22,7 @@ fn order() -> Value {
 }
 
 #[test]
-fn snapshots() {
-    insta::assert_snapshot!("poll_form", pretty(Poll::SCHEMA));
-    insta::assert_snapshot!("order_form", pretty(Order::SCHEMA));
-    insta::assert_snapshot!("reading_form", pretty(Reading::SCHEMA));
+fn types() {
     // The impls, which follow the types, are the derive's and have their snapshots with it.
     let code = include_str!(concat!(env!("OUT_DIR"), "/forms.rs"));
     let first_impl = code.find("\nconst _").unwrap();
