@@ -18,7 +18,8 @@ impl Leeway {
         Self {
             sets: form.contains(r#""uniqueItems":"#),
             formats: form.contains(r#""format":"#) || form.contains(r#""pattern":"#),
-            floats: form.contains(r#""type":"number""#),
+            // An `enum` has no `type` if its values are of several, and a float may be among them.
+            floats: form.contains(r#""type":"number""#) || form.contains(r#"{"enum":"#),
         }
     }
 

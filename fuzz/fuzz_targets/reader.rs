@@ -9,7 +9,10 @@ use conformance::{Trial, judge_strictness, zoo};
 
 static TRIALS: LazyLock<Vec<Trial>> = LazyLock::new(|| {
     let subjects = zoo::subjects().into_iter();
-    subjects.filter(|subject| ["Free", "Text"].contains(&subject.name)).map(Trial::new).collect()
+    subjects
+        .filter(|subject| ["Free", "Text"].contains(&subject.name))
+        .map(Trial::new)
+        .collect()
 });
 
 libfuzzer_sys::fuzz_target!(init: assert_eq!(TRIALS.len(), 2), |body: &[u8]| {

@@ -17,6 +17,7 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
     check_repeated_variants(item, errors);
     check_repeated_members(item, errors);
     check_references(item, errors);
+    check_static_borrows(item, errors);
     check_growing_recursion(item, errors);
     #[cfg(feature = "pattern")]
     for limits in item.fields().filter_map(|field| field.limits.as_ref()) {
@@ -156,6 +157,16 @@ fn check_references(item: &Item, errors: &mut Errors) {
     {
         let message = "a reference cannot hold a string that has escapes; use `Cow<'a, str>`, which borrows when it can, or an owned type";
         errors.push(Error::new_spanned(reference, message));
+    }
+}
+
+fn check_static_borrows(item: &Item, errors: &mut Errors) {
+    for ty in item
+        .fields()
+        .flat_map(|field| types::find(&field.ty, types::is_static_cow))
+    {
+        let message = "this could only borrow from a body that lives for ever; use `String`, or give the type a lifetime";
+        errors.push(Error::new_spanned(ty, message));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Looks into the types of fields, as they are spelled.
 
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::{GenericArgument, Ident, PathArguments, Type};
 
 /// Calls `visit` on a type and then on each type within it.
@@ -67,6 +69,18 @@ pub(crate) fn is_itself(ty: &Type, name: &Ident) -> bool {
         && segments.next().is_none()
 }
 
+/// Whether `ty` is spelled `Cow<'static, ...>`.
+pub(crate) fn is_static_cow(ty: &Type) -> bool {
+    let Type::Path(ty) = ty else { return false };
+    ty.path.segments.last().is_some_and(|last| {
+        let PathArguments::AngleBracketed(arguments) = &last.arguments else {
+            return false;
+        };
+        last.ident == "Cow"
+            && matches!(arguments.args.first(), Some(GenericArgument::Lifetime(lifetime)) if lifetime.ident == "static")
+    })
+}
+
 /// Whether `ty` is one of `parameters`, or an associated type of one.
 pub(crate) fn is_parameter(ty: &Type, parameters: &[&Ident]) -> bool {
     match ty {
@@ -79,4 +93,18 @@ pub(crate) fn is_parameter(ty: &Type, parameters: &[&Ident]) -> bool {
         Type::Group(group) => is_parameter(&group.elem, parameters),
         _ => false,
     }
+}
+
+/// `tokens`, made to cover just what `ty` does in the source. All that rustc finds wrong with them is
+/// then at one place, and it says so once.
+pub(crate) fn in_place_of(ty: &Type, tokens: TokenStream) -> TokenStream {
+    let mut spans = ty.to_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    let last = spans.last().unwrap_or(first);
+    let mut tokens: Vec<_> = tokens.into_iter().collect();
+    if let [start, .., end] = &mut tokens[..] {
+        start.set_span(first);
+        end.set_span(last);
+    }
+    tokens.into_iter().collect()
 }

@@ -138,6 +138,6 @@ fn recursion_is_unrolled_and_its_last_level_pruned() {
              "required":["node","next","more"],CLOSED,
              "$defs":{
                "Node1":{"description":"A node.","anyOf":[BOOL,{"type":"array","items":{"$ref":"#/$defs/Node2"},"maxItems":1}]},
-               "Node2":BOOL}}"##,
+               "Node2":{"anyOf":[BOOL]}}}"##,
     );
 }

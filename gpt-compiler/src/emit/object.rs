@@ -7,7 +7,7 @@ use syn::Type;
 use super::early::Early;
 use super::{limits, shape};
 use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Variant};
-use crate::json;
+use crate::{json, types};
 
 /// The local that holds a field, by its position: a user's names never name a local.
 pub(super) fn slot(index: usize) -> TokenStream {
@@ -87,9 +87,11 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
             required.push(quote!(let #slot = __reader.required(#slot, #name)?;));
         }
         match field.presence {
-            Presence::Merged => merged.push(
-                quote!(let __join = __gpt::Join::and::<__M, #ty>(__join, &mut #slot, __levels);),
-            ),
+            Presence::Merged => {
+                let call = quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>(__join, &mut #slot, __levels));
+                let call = types::in_place_of(ty, call);
+                merged.push(quote!(let __join = #call;));
+            }
             _ => own.push(Member {
                 name,
                 slot,

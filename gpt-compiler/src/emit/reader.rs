@@ -296,8 +296,13 @@ fn external(item: &Item) -> TokenStream {
         quote!({ #admit #payload })
     });
     let (names, variant) = (variant_names(item), select(&quote!(__variant), arms));
+    let with_data = item
+        .variants
+        .iter()
+        .filter(|variant| variant.style != Style::Unit)
+        .map(|variant| &variant.name.value);
     quote! {
         const __VARIANTS: &__gpt::Names = #names;
-        __gpt::Join::variant(__join, __reader, __VARIANTS, |__reader, __variant| __gpt::Ok(#variant))
+        __gpt::Join::variant(__join, __reader, __VARIANTS, &[#(#with_data),*], |__reader, __variant| __gpt::Ok(#variant))
     }
 }

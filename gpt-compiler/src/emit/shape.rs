@@ -231,7 +231,7 @@ fn shape(item: &Item, field: &Field, stand_in: &Type) -> TokenStream {
 /// The type that the body has for a field of type `ty`.
 pub(super) fn written_type(field: &Field, ty: &Type) -> TokenStream {
     if field.never_null {
-        quote!(<#ty as __gpt::Optional>::Inner)
+        types::in_place_of(ty, quote!(<#ty as __gpt::Optional>::Inner))
     } else {
         ty.to_token_stream()
     }

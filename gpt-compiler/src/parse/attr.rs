@@ -242,7 +242,11 @@ impl Attrs {
         let span = word.ident.span();
         let case = || word.incoming()?.as_ref().map(Case::parse).transpose();
         match word.ident.to_string().as_str() {
-            "root" => self.root = Some(word.flag()?),
+            "root" => {
+                // Even a malformed one makes a root, so that its uses are no further errors.
+                self.root = Some(span);
+                word.flag()?;
+            }
             "schemars" => self.schemars = Some(word.flag()?),
             "crate" => self.runtime = Some(word.code("path::to::gpt_runtime")?),
             "rename" => self.rename = word.incoming()?.map(name).or(self.rename.take()),

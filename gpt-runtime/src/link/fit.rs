@@ -257,6 +257,20 @@ impl Fit {
         if high.less(low) || (only_zero && !whole.has_zero) {
             self.refuse(&["has an empty `range`; write it as `low..=high`"]);
         }
+        let (near, far) = if high.negative {
+            (high, low)
+        } else {
+            (low, high)
+        };
+        let factor = limits.multiple_of;
+        let has_multiple = if near.magnitude > 0 && near.negative == far.negative {
+            far.magnitude / factor * factor >= near.magnitude
+        } else {
+            whole.has_zero || low.magnitude >= factor || high.magnitude >= factor
+        };
+        if !has_multiple {
+            self.refuse(&["has no value in its range that fits `multiple_of`; widen the range"]);
+        }
         word::RANGE | word::MULTIPLE_OF
     }
 

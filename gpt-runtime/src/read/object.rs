@@ -26,6 +26,20 @@ pub trait Members<'de>: Decode<'de> {
         levels: Levels<'_>,
         join: J,
     ) -> Step<M::Out<Self>>;
+
+    /// Joins `others`, flattened. The value will be in `slot`.
+    #[inline]
+    fn __join<M: Mode, J: Join<'de>>(
+        others: J,
+        slot: &mut Option<M::Out<Self>>,
+        levels: Levels<'_>,
+    ) -> impl Join<'de> {
+        Flattened::<J, M, Self> {
+            others,
+            slot,
+            levels,
+        }
+    }
 }
 
 /// Reads an object that is all `T`'s.
@@ -50,34 +64,18 @@ pub trait Join<'de>: Sized {
         fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
     ) -> Step<()>;
 
-    /// Adds a flattened `T`, whose value will be in `slot`.
-    #[inline]
-    fn and<M: Mode, T: Members<'de>>(
-        self,
-        slot: &mut Option<M::Out<T>>,
-        levels: Levels<'_>,
-    ) -> impl Join<'de> {
-        Flattened::<_, M, T> {
-            others: self,
-            slot,
-            levels,
-        }
-    }
-
     /// Reads the one member that names an externally tagged variant, with `read`.
+    /// Of all the `names`, those `with_data` can be an object's only member.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant<T>(
         self,
         reader: &mut Reader<'de>,
         names: &'static Names,
+        with_data: &'static [&'static str],
         mut read: impl FnMut(&mut Reader<'de>, usize) -> Step<T>,
     ) -> Step<T> {
-        let (mut found, one_member) = (
-            None,
-            Rule::OneMember {
-                allowed: names.texts,
-            },
-        );
+        let allowed = if Self::SHARED { names.texts } else { with_data };
+        let (mut found, one_member) = (None, Rule::OneMember { allowed });
         self.run(
             reader,
             #[inline(always)]

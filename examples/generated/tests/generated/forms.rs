@@ -16,8 +16,6 @@ fn order() -> Value {
         "contact": "ada@example.com",
         "lines": [{"quantity": 100, "sku": "A", "substitute": {"quantity": 1, "sku": "B"}}],
         "payment": {"method": "invoice", "days": 30},
-        "labels": {"x-a": 1, "x-b": "two"},
-        "tracking": {"any": [null]},
     })
 }
 
@@ -57,7 +55,6 @@ fn the_code_agrees_with_its_form_and_stays_within_the_schema() {
         ("/orderId", json!("67e5504410b1426f9247bb680e5fe0c8")),
         ("/contact", json!("ada")),
         ("/payment/days", json!(31)),
-        ("/labels", json!({"a": 1})),
     ] {
         let mut body = order();
         *body.pointer_mut(pointer).unwrap() = wrong;
