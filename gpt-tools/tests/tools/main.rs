@@ -1,4 +1,4 @@
-//! Tests are named for the requirement that they hold; `docs/tools.md` lists the requirements.
+//! The toolbox on every surface. Each test is named for the rules that it holds.
 
 mod actions;
 mod client;
