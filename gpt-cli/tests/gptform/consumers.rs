@@ -149,7 +149,7 @@ fn ollama_does_what_the_review_says() {
             json!({"type": "number", "minimum": 123_456, "maximum": 123_457}),
             Verdict::Warns,
         ),
-        (integers(10i64.pow(18), i64::MAX), Verdict::Ok),
+        (integers(10i64.pow(18), i64::MAX - 1), Verdict::Ok),
     ] {
         assert_eq!(verdict(&schema, Consumer::Ollama), expected, "{schema}");
         let body = ollama(&schema, 24).unwrap();
@@ -164,6 +164,7 @@ fn ollama_does_what_the_review_says() {
     assert!((0..5).all(|_| ollama(&unsigned, 8).unwrap().trim().len() == 1));
 
     let mut forms = edges();
+    forms.extend([10i64.pow(15) - 1, 2 * 10i64.pow(15)].map(|min| integers(min, i64::MAX)));
     // Last, since it takes the server down.
     forms.push(pattern("^(?:a|b)$"));
     assert_agreement(Consumer::Ollama, &forms, |it| ollama(it, 2).is_some());

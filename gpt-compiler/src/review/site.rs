@@ -226,6 +226,20 @@ impl Site<'_> {
         self.has_type("integer") && self.ends().any(reaches)
     }
 
+    /// Whether an integer's range runs away from zero without end, from a start of 16 digits or more.
+    /// llama.cpp's converter takes a maximum of `i64::MAX` for none.
+    pub fn is_endless_from_far_out(&self) -> bool {
+        let end = |keywords: [&str; 2]| keywords.iter().find_map(|it| self.schema.get(it));
+        let low = end(["minimum", "exclusiveMinimum"]).and_then(Value::as_f64);
+        let high = end(["maximum", "exclusiveMaximum"]).filter(|high| **high != i64::MAX);
+        self.has_type("integer")
+            && match (low, high.and_then(Value::as_f64)) {
+                (Some(low), None) => low >= 1e15,
+                (None, Some(high)) => high <= -1e15,
+                _ => false,
+            }
+    }
+
     fn ends(&self) -> impl Iterator<Item = &Value> {
         let keywords = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
         keywords

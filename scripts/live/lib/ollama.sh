@@ -40,7 +40,8 @@ start_ollama() {
     local ollama=(env HOME="$ollama_dir" OLLAMA_MODELS="$ollama_dir/models"
         OLLAMA_HOST="127.0.0.1:$port" OLLAMA_NO_CLOUD=1 "$ollama_dir/env/bin/ollama")
 
-    "${ollama[@]}" serve >"$log" 2>&1 &
+    # Some forms under test make it allocate without end, so it gets 2 GiB.
+    (ulimit -d $((2 << 20)) && exec "${ollama[@]}" serve) >"$log" 2>&1 &
     ollama_pid=$!
     trap stop_ollama EXIT
 

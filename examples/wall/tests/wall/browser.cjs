@@ -72,6 +72,8 @@ async function order(page) {
   assert(await labelled("__proto__").evaluate((input) => input === document.activeElement));
   await labelled("__proto__").fill("🦀🦀");
 
+  await labelled("id").fill("18446744073709551616");
+  await page.getByText("The range is 0 to 18446744073709551615.").waitFor();
   await labelled("id").fill("18446744073709551615");
   await labelled("weight").fill("2");
   await page.getByText("The range is -1 to 1.").waitFor();

@@ -173,15 +173,17 @@ function editNumber(into, schema) {
   return (problems) => {
     const text = input.value.trim().replace(/^\+/, "").replace(/^(-?)0+(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
     const isNumber = (isWhole ? /^-?\d+$/ : /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i).test(text);
-    const value = Number(text);
+    const value = isWhole && isNumber ? BigInt(text) : Number(text);
     const problem =
       (!isNumber && (isWhole ? "Write a whole number." : "Write a number, such as 1.5.")) ||
       ((value < minimum || value > maximum || value <= above || value >= below) && `The range is ${range}.`) ||
-      (isWhole && value % multipleOf && `Write a multiple of ${multipleOf}.`);
+      (isWhole && Number.isInteger(multipleOf) && value % BigInt(multipleOf) && `Write a multiple of ${multipleOf}.`);
     into.judge(problems, input, problem);
     return isNumber ? text : "null";
   };
 }
+
+const refers = (part) => part instanceof Object && ("$ref" in part || Object.values(part).some(refers));
 
 function branchName(branch) {
   const members = Object.entries(branch.properties ?? {});
@@ -196,7 +198,7 @@ function editUnion(into, schema) {
   const branches = flatten(schema);
   const choice = select(into, branches.map(branchName));
   // Start with a branch that does not nest, or a tree would open to its full depth.
-  const starts = [(it) => it.type === "null", (it) => !JSON.stringify(it).includes('"$ref"'), () => true];
+  const starts = [(it) => it.type === "null", (it) => !refers(it), () => true];
   choice.selectedIndex = starts.map((test) => branches.findIndex(test)).find((index) => index >= 0);
   // A branch is built when first chosen, and keeps what was typed while another is.
   const built = [];

@@ -7,11 +7,17 @@ function say(className, text) {
   Object.assign(byId("status"), { className, textContent: text });
 }
 
+// A bound past 2^53 would be shown rounded.
+function keepDigits(key, value, { source = "" } = {}) {
+  const isLongBound = /^(exclusiveM|m)(in|ax)imum$/.test(key) && /^-?\d{16,}$/.test(source);
+  return isLongBound ? BigInt(source) : value;
+}
+
 async function arrive() {
   const reply = await fetch(location.href, { headers: { Accept: "application/json" }, cache: "no-store" });
   if (reply.status !== 200) throw new Error(`the address answered ${reply.status}`);
   formTag ??= reply.headers.get("GPT-Form");
-  const { p, m, s } = await reply.json();
+  const { p, m, s } = JSON.parse(await reply.text(), keepDigits);
   byId("prompt").textContent = p;
   const item = ({ role, content }) => make("li", {}, make("b", {}, role), make("bdi", {}, plain(content)));
   byId("messages").replaceChildren(...m.map(item));
