@@ -88,6 +88,31 @@ pub trait Decode<'de>: Form + Sized {
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>>;
+
+    /// The same, as a field. All fields of a type that allocates share one copy of its reader: beside
+    /// the allocation a call costs little, and a copy for each would double the time to compile.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __field<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Self>> {
+        if const { std::mem::needs_drop::<M::Out<Self>>() } {
+            shared::<M, Self>(reader, limits, levels)
+        } else {
+            Self::__read::<M>(reader, limits, levels)
+        }
+    }
+}
+
+#[inline(never)]
+fn shared<'de, M: Mode, T: Decode<'de>>(
+    reader: &mut Reader<'de>,
+    limits: &Limits,
+    levels: Levels<'_>,
+) -> Step<M::Out<T>> {
+    T::__read::<M>(reader, limits, levels)
 }
 
 /// A [`Form`] that borrows nothing from the body. Use it as the bound where a value outlives its bytes.

@@ -30,7 +30,7 @@ pub(super) fn read(item: &Item, field: &Field) -> TokenStream {
         shape::written_type(field, &field.ty),
         limits::of(item, field),
     );
-    quote!(<#ty as __gpt::Decode<'_>>::__read::<__M>(__reader, #limits, __levels)?)
+    quote!(<#ty as __gpt::Decode<'_>>::__field::<__M>(__reader, #limits, __levels)?)
 }
 
 pub(super) struct Member<'a> {
@@ -104,11 +104,17 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
         fill(&own),
         build(item, variant),
     );
+    // A last flattened field with no members is an error here too: in one place, rustc reports it once.
+    let mut run = quote!(__gpt::Join::run(__join, __reader, #fill));
+    let mut fields = variant.fields.iter();
+    if let Some(last) = fields.rfind(|field| matches!(field.presence, Presence::Merged)) {
+        run = types::in_place_of(&last.ty, run);
+    }
     let so_far = variant.fields.iter().map(|field| early.so_far(field));
     quote!({
         #(let mut #slots = #so_far;)*
         #(#merged)*
-        __gpt::Join::run(__join, __reader, #fill)?;
+        #run?;
         #(#required)*
         #build
     })

@@ -154,6 +154,11 @@ fn quotient(numerator: u64, power: u64) -> f64 {
         // Both are exact as floats, so the division rounds just once.
         return numerator.cast_signed() as f64 / power.cast_signed() as f64;
     }
+    long_quotient(numerator, power)
+}
+
+#[inline(never)]
+fn long_quotient(numerator: u64, power: u64) -> f64 {
     // A quotient of over 60 bits, whose last bit says whether there is a remainder, rounds as the true one does.
     let shift = 62 + numerator.leading_zeros() - power.leading_zeros();
     let (scaled, power) = (u128::from(numerator) << shift, u128::from(power));

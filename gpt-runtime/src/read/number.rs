@@ -59,6 +59,16 @@ impl<'de> Reader<'de> {
         Err(self.fail_at(self.offset() - numeral.text.len(), rule))
     }
 
+    /// Moves past any number.
+    #[inline]
+    pub(super) fn skip_number(&mut self) -> Step<()> {
+        match digits::short_decimal(self.window(0), &Limits::NONE) {
+            Some(decimal) => self.advance(decimal.len),
+            None => drop(self.numeral(Types::NUMBER)?),
+        }
+        Ok(())
+    }
+
     /// Moves past a float whose whole part alone shows that it is within `limits`. Leaves any other.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn skip_sure_float(&mut self, limits: &Limits) -> bool {

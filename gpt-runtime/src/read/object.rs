@@ -5,6 +5,7 @@
 //! own. The fills take turns until the object ends, or none of them can move.
 
 use super::cursor::WINDOW;
+use super::fault::Stop;
 use super::space::Turn;
 use super::{Levels, Mode, Names, Reader, Step};
 use crate::{Decode, Rule, Types};
@@ -204,7 +205,17 @@ impl Reader<'_> {
     /// Moves from the end of a name to its value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn colon(&mut self) -> Step<()> {
-        if self.eat_name(":") || self.take(b':') {
+        if self.eat_name(":") {
+            Ok(())
+        } else {
+            self.loose_colon()
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn loose_colon(&mut self) -> Step<()> {
+        if self.take(b':') {
             Ok(())
         } else {
             Err(self.malformed(0, "`:`"))
@@ -296,8 +307,14 @@ impl Reader<'_> {
         if slot.is_none() {
             Ok(())
         } else {
-            Err(self.fail(Rule::RepeatedName))
+            Err(self.repeated())
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn repeated(&mut self) -> Stop {
+        self.fail(Rule::RepeatedName)
     }
 
     /// Makes sure that the object just read had the member `name`.
@@ -305,7 +322,13 @@ impl Reader<'_> {
     pub fn required<T>(&mut self, slot: Option<T>, name: &'static str) -> Step<T> {
         match slot {
             Some(value) => Ok(value),
-            None => Err(self.fail_closed(Rule::MissingMember { name })),
+            None => Err(self.missing(name)),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn missing(&mut self, name: &'static str) -> Stop {
+        self.fail_closed(Rule::MissingMember { name })
     }
 }

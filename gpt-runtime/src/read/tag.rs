@@ -118,7 +118,7 @@ impl<'de> Reader<'de> {
         // What is unknown here is not known to be wrong, nor what it is a slip for.
         self.missed.take_if(|missed| missed.offset == start);
         if self.find_member(|name| name.equals(tag))?.is_none() {
-            return Err(self.fail_closed(Rule::MissingMember { name: tag }));
+            return Err(self.missing(tag));
         }
         let variant = self.choice(tagging.variants)?;
         self.seek(start);

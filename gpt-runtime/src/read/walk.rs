@@ -1,7 +1,7 @@
 //! Walks JSON with no form, on the heap: to check it, or to find the path to an offset.
 
 use super::{Reader, Seen, Step, Text};
-use crate::{Rule, Types};
+use crate::Rule;
 
 /// An open array or object.
 pub(super) struct Frame<'de> {
@@ -107,7 +107,7 @@ fn walk<'de>(
         }
         match first {
             b'"' => drop(reader.text()?),
-            b'-' | b'0'..=b'9' => drop(reader.numeral(Types::NUMBER)?),
+            b'-' | b'0'..=b'9' => reader.skip_number()?,
             b't' | b'f' => drop(reader.boolean()?),
             b'[' | b'{' => {
                 purpose.open(reader, path.len())?;
@@ -138,7 +138,7 @@ enum Next {
 }
 
 /// Moves from an opening bracket or the end of a value to the next value, or past the closing bracket.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn next_entry<'de>(
     reader: &mut Reader<'de>,
     frame: &mut Frame<'de>,

@@ -38,6 +38,16 @@ impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
             .bounded_text(limits)
             .map(|text| M::make::<Self>(|_| text.unescape()))
     }
+
+    /// It seldom allocates.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __field<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Self>> {
+        Self::__read::<M>(reader, limits, levels)
+    }
 }
 
 form! { [] char = Shape::Char;
