@@ -22,7 +22,7 @@ pub mod shadowed {
     #![no_implicit_prelude]
 
     macro_rules! shadow {
-        ($($name:ident)*) => { $(#[allow(dead_code, non_camel_case_types)] struct $name;)* };
+        ($($name:ident)*) => { $(#[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)] struct $name;)* };
     }
 
     shadow!(Option Some None Result Ok Err Default Box Vec String From Into Sized Copy Clone Send Sync);
@@ -85,6 +85,7 @@ pub mod shadowed {
     #[derive(::renamed::Form, ::std::fmt::Debug, ::std::cmp::PartialEq)]
     #[form(crate = ::renamed)]
     pub(crate) enum External {
+        #[allow(clippy::upper_case_acronyms)]
         SHAPE,
         Error(u8),
         Empty {},

@@ -16,7 +16,6 @@ pub enum Docs {
     /// By the user, for rustdoc.
     Markdown,
     /// By a schema's author. rustdoc must not take them for links, HTML or code to run.
-    #[cfg_attr(not(feature = "json-schema"), expect(dead_code))]
     PlainText,
 }
 

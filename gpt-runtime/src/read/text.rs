@@ -213,10 +213,8 @@ impl<'de> Reader<'de> {
             self.measure_text(run)?
         };
         // SAFETY: each path has seen both quotes.
-        Ok(Text {
-            raw: unsafe { self.take_quoted(len) },
-            escaped,
-        })
+        let raw = unsafe { self.take_quoted(len) };
+        Ok(Text { raw, escaped })
     }
 
     /// Skips whitespace to a quote.
