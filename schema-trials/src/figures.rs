@@ -23,6 +23,9 @@ pub struct Figures {
     valid: [usize; 3],
     invalid: usize,
     invalid_accepted: usize,
+    /// Those of them that are invalid only for writing an integer as `1.0`, which draft 4 forbids.
+    /// The form allows it, so rejecting them would be a disagreement.
+    respelled: usize,
     bodies: usize,
     disagreements: usize,
     /// Everything that must never happen, a line each.
@@ -107,8 +110,14 @@ impl Figures {
             self.invalid += usize::from(valid == Some(false));
             if accepted && valid == Some(false) {
                 self.invalid_accepted += 1;
-                self.faults
-                    .push(format!("{name}: accepts the invalid {body}"));
+                let plain = with_plain_integers(body);
+                let only_spelling = source.as_ref().is_some_and(|it| it.is_valid(&plain));
+                if plain != *body && only_spelling {
+                    self.respelled += 1;
+                } else {
+                    self.faults
+                        .push(format!("{name}: accepts the invalid {body}"));
+                }
             } else if label == Some(true) {
                 self.valid[2] += usize::from(accepted);
                 if let Err(why) = form.validate(body) {
@@ -170,8 +179,23 @@ impl Figures {
                 self.invalid_accepted,
                 self.invalid,
             );
+            println!("  {:<36}{}", "  for a 1.0 in draft 4", self.respelled);
             share("code and form disagree", self.disagreements, self.bodies);
         }
+    }
+}
+
+fn with_plain_integers(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(with_plain_integers).collect(),
+        Value::Object(members) => members
+            .iter()
+            .map(|(name, value)| (name.clone(), with_plain_integers(value)))
+            .collect(),
+        _ => match value.as_f64().filter(|_| value.is_f64()) {
+            Some(float) if (float as i64) as f64 == float => Value::from(float as i64),
+            _ => value.clone(),
+        },
     }
 }
 

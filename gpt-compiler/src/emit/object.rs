@@ -88,8 +88,9 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
         }
         match field.presence {
             Presence::Merged => {
-                let call = quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>(__join, &mut #slot, __levels));
-                let call = types::in_place_of(ty, call);
+                let join = quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>);
+                let join = types::in_place_of(ty, join);
+                let call = types::in_place_of(ty, quote!(#join(__join, &mut #slot, __levels)));
                 merged.push(quote!(let __join = #call;));
             }
             _ => own.push(Member {
@@ -104,17 +105,11 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
         fill(&own),
         build(item, variant),
     );
-    // A last flattened field with no members is an error here too: in one place, rustc reports it once.
-    let mut run = quote!(__gpt::Join::run(__join, __reader, #fill));
-    let mut fields = variant.fields.iter();
-    if let Some(last) = fields.rfind(|field| matches!(field.presence, Presence::Merged)) {
-        run = types::in_place_of(&last.ty, run);
-    }
     let so_far = variant.fields.iter().map(|field| early.so_far(field));
     quote!({
         #(let mut #slots = #so_far;)*
         #(#merged)*
-        #run?;
+        __gpt::Join::run(__join, __reader, #fill)?;
         #(#required)*
         #build
     })

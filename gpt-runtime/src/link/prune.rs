@@ -29,7 +29,7 @@ impl Plan {
                 self.graph.root(),
                 "` admits no value, since `",
                 self.endless(),
-                "` has no way to end; give it a variant that does not hold it again, an `Option`, or a list that may be empty",
+                "` has no way to end; give it a variant that does not hold it again, or a `depth` above 1 and an `Option` or a list that may be empty",
             ]);
         }
     }

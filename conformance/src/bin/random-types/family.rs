@@ -192,7 +192,9 @@ impl Family {
             .enumerate()
             .take(self.rng.usize(1..=VARIANTS.len()))
         {
-            self.cycles_allowed = !untagged || cyclic_branches == 0 || !self.retried;
+            // The last level drops every variant that holds the type, and the first must stay.
+            let must_end = at == 0 && self.depths.contains(&(self.current, 1));
+            self.cycles_allowed = !must_end && (!untagged || cyclic_branches == 0 || !self.retried);
             self.cyclic = false;
             let escapable = at > 0;
             let fields = match self.rng.u8(..6) {

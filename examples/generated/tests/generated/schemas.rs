@@ -137,6 +137,9 @@ fn each_draft_has_its_own_meaning() {
     );
     let error = tightened(json!({"$schema": DRAFT_4, "const": 1})).unwrap_err();
     assert_eq!(error.notes()[0].kind(), NoteKind::Unknown);
+
+    let whole = json!({"$schema": DRAFT_4, "type": "integer", "minimum": 0, "maximum": 9});
+    assert_eq!(pointers(exact(whole).unwrap().report()), ["/type"]);
 }
 
 #[test]

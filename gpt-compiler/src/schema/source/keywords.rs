@@ -103,7 +103,17 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
                 let (then, otherwise) = (self.sibling("then"), self.sibling("else"));
                 self.conditional(at, test, then, otherwise)
             }
-            "type" => Condition::Types(types(value)?),
+            "type" => {
+                let types = types(value)?;
+                if self.draft == Draft::V4
+                    && types.contains(&Type::Integer)
+                    && !types.contains(&Type::Number)
+                {
+                    let what = "draft 4's rule that 1.0 is no integer cannot be put in a form";
+                    self.parser.notes.ignore(at, what);
+                }
+                Condition::Types(types)
+            }
             "enum" => self.values(at, list(value)?),
             "const" => self.values(at, std::slice::from_ref(value)),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
