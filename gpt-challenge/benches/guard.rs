@@ -21,8 +21,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ORIGIN: &str = "https://atlas.example";
 const CONNECTIONS: usize = 32;
-const ROUNDS: usize = 15;
-const SPELL: Duration = Duration::from_millis(300);
+const ROUNDS: usize = 101;
+const SPELL: Duration = Duration::from_millis(50);
 
 #[derive(Form)]
 #[form(root, rename_all = "snake_case")]
@@ -44,7 +44,7 @@ fn site(issuer: IssuerBuilder) -> Result<Router> {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     flood().await?;
-    println!("\n| Proof | Unguarded, requests/s | Guarded | Ratio (lowest to highest) |");
+    println!("\n| Proof | Unguarded, requests/s | Guarded | Ratio (quartiles) |");
     println!("| --- | --- | --- | --- |");
     throughput(
         "ip2",
@@ -97,11 +97,9 @@ async fn throughput(profile: &str, issuer: IssuerBuilder) -> Result<()> {
     }
     let ratio = |(open, guarded): (f64, f64)| guarded / open;
     rounds.sort_by(|a, b| ratio(*a).total_cmp(&ratio(*b)));
-    let [lowest, median, highest] = [0, ROUNDS / 2, ROUNDS - 1].map(|rank| ratio(rounds[rank]));
+    let [low, median, high] = [1, 2, 3].map(|quarter| ratio(rounds[ROUNDS * quarter / 4]));
     let (open, guarded) = rounds[ROUNDS / 2];
-    println!(
-        "| `{profile}` | {open:.0} | {guarded:.0} | {median:.2} ({lowest:.2} to {highest:.2}) |"
-    );
+    println!("| `{profile}` | {open:.0} | {guarded:.0} | {median:.2} ({low:.2} to {high:.2}) |");
     Ok(())
 }
 

@@ -132,7 +132,17 @@ impl Rules {
         }
 
         let settings = self.issuer.settings();
-        let body = incoming::body(body, settings.max_body, settings.read_timeout).await;
+        let body = if body.is_end_stream() {
+            Ok(Bytes::new())
+        } else {
+            // Boxed, to keep the future of a request with no body small.
+            Box::pin(incoming::body(
+                body,
+                settings.max_body,
+                settings.read_timeout,
+            ))
+            .await
+        };
         if let Some(check) = self.act {
             let verdict = body.as_ref().ok().map(|body| check(body));
             if !matches!(verdict, Some(Ok(()))) {

@@ -25,9 +25,6 @@ where
             format!("the body is over {limit} bytes"),
         )
     };
-    if body.is_end_stream() {
-        return Ok(Bytes::new());
-    }
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
