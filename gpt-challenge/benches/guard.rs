@@ -3,7 +3,7 @@
 //! Run it with `cargo bench -p gpt-challenge`.
 
 use std::error::Error;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
@@ -140,18 +140,22 @@ fn serve(site: Router) -> Result<SocketAddr> {
 }
 
 /// Requests a second, with one in flight on each connection. The client only writes and reads, so
-/// that the server sets the pace.
+/// that the server sets the pace. It never sleeps, or the server would pay for waking it.
 fn load(server: SocketAddr, request: &str) -> Result<f64> {
     let mut streams = Vec::new();
     for _ in 0..CONNECTIONS {
         let mut stream = TcpStream::connect(server)?;
         stream.write_all(request.as_bytes())?;
+        stream.set_nonblocking(true)?;
         streams.push(stream);
     }
     let (start, mut served, mut reply) = (Instant::now(), 0, [0; 4096]);
     while start.elapsed() < SPELL {
         for stream in &mut streams {
-            let length = stream.read(&mut reply)?;
+            let length = match stream.read(&mut reply) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
+                read => read?,
+            };
             assert!(
                 reply.starts_with(b"HTTP/1.1 200") && reply[..length].ends_with(b"\r\n\r\nmap")
             );

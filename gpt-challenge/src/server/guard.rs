@@ -111,10 +111,11 @@ enum Admission {
 }
 
 impl Rules {
-    async fn admit<B>(&self, parts: Parts, body: B) -> Result<Admission, Refusal>
+    async fn admit<B>(&self, request: Request<B>) -> Result<Admission, Refusal>
     where
         B: Body<Data: Send, Error: Into<BoxError>> + Send + 'static,
     {
+        let (parts, body) = request.into_parts();
         if submit::challenge_id(&parts).is_some() {
             return self.issuer.submit(parts, body).await.map(Admission::Stop);
         }
@@ -289,8 +290,7 @@ where
     fn call(&mut self, request: Request<B>) -> Self::Future {
         let Self { guard, mut inner } = self.clone();
         Box::pin(async move {
-            let (parts, body) = request.into_parts();
-            let (request, by_proof) = match guard.0.admit(parts, body).await {
+            let (request, by_proof) = match guard.0.admit(request).await {
                 Ok(Admission::Pass { request, by_proof }) => (request, by_proof),
                 Ok(Admission::Stop(reply)) => return Ok(reply.map(R::from)),
                 Err(refusal) => return Ok(refusal.into_reply().map(R::from)),

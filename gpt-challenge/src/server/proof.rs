@@ -179,9 +179,9 @@ impl Profile {
         store: &Arc<dyn DynStore>,
     ) -> Result<Option<Answers>, Unavailable> {
         let payload = |prefix| {
-            BASE64_URL_SAFE_NO_PAD
-                .decode(proof.strip_prefix(prefix)?)
-                .ok()
+            let (text, mut bytes) = (proof.strip_prefix(prefix)?, Vec::with_capacity(proof.len()));
+            BASE64_URL_SAFE_NO_PAD.decode_vec(text, &mut bytes).ok()?;
+            Some(bytes)
         };
         match self {
             Self::Handle => {
@@ -221,5 +221,9 @@ fn read_claims(claims: &[u8], scope: &Hash, store: &Arc<dyn DynStore>) -> Option
 }
 
 fn holds(bound_to: &Hash, expires_at: Timestamp, scope: &Hash) -> bool {
-    bool::from(bound_to.ct_eq(scope)) && Timestamp::now() < expires_at
+    // By words, since each comparison has its own barrier to the optimiser.
+    let words = |hash: &Hash| -> [u64; 4] {
+        std::array::from_fn(|index| u64::from_ne_bytes(hash.as_chunks().0[index]))
+    };
+    bool::from(words(bound_to).ct_eq(&words(scope))) && Timestamp::now() < expires_at
 }
