@@ -40,9 +40,12 @@ start_ollama() {
     local ollama=(env HOME="$ollama_dir" OLLAMA_MODELS="$ollama_dir/models"
         OLLAMA_HOST="127.0.0.1:$port" OLLAMA_NO_CLOUD=1 "$ollama_dir/env/bin/ollama")
 
-    # Some forms under test make it allocate without end, so it gets 2 GiB.
+    # Some forms under test make it allocate without end, so it gets 2 GiB. One crashes it, and
+    # its runner lives on, so it gets a process group too.
+    set -m
     (ulimit -d $((2 << 20)) && exec "${ollama[@]}" serve) >"$log" 2>&1 &
     ollama_pid=$!
+    set +m
     trap stop_ollama EXIT
 
     if curl -fs -o /dev/null --retry 30 --retry-delay 1 --retry-connrefused "$OLLAMA_URL/api/version" &&
@@ -55,7 +58,7 @@ start_ollama() {
 }
 
 stop_ollama() {
-    kill "$ollama_pid" 2>/dev/null || true
+    kill -- "-$ollama_pid" 2>/dev/null || true
     wait "$ollama_pid" 2>/dev/null || true
 }
 
