@@ -110,9 +110,11 @@ impl Figures {
             self.invalid += usize::from(valid == Some(false));
             if accepted && valid == Some(false) {
                 self.invalid_accepted += 1;
-                let plain = with_plain_integers(body);
-                let only_spelling = source.as_ref().is_some_and(|it| it.is_valid(&plain));
-                if plain != *body && only_spelling {
+                // Only under draft 4 does the oracle tell the two spellings apart.
+                let only_spelling = source.as_ref().is_some_and(|source| {
+                    !source.is_valid(body) && source.is_valid(&with_plain_integers(body))
+                });
+                if only_spelling {
                     self.respelled += 1;
                 } else {
                     self.faults
