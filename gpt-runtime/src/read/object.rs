@@ -82,9 +82,7 @@ pub trait Join<'de>: Sized {
             #[inline(always)]
             |reader| match (reader.key(names)?, &found) {
                 (NO_KEY, _) => Ok(()),
-                (key, Some((earlier, _))) if key == *earlier => {
-                    Err(reader.fail(Rule::RepeatedName))
-                }
+                (key, Some((earlier, _))) if key == *earlier => Err(reader.repeated()),
                 (_, Some(_)) => Err(reader.fail_enclosing(one_member)),
                 (key, None) => {
                     found = Some((key, read(reader, key)?));
@@ -313,7 +311,7 @@ impl Reader<'_> {
 
     #[cold]
     #[inline(never)]
-    fn repeated(&mut self) -> Stop {
+    pub(super) fn repeated(&mut self) -> Stop {
         self.fail(Rule::RepeatedName)
     }
 

@@ -99,7 +99,7 @@ impl<'de> Reader<'de> {
                 key if key + 1 == tagging.early.texts.len() => {
                     break (self.tag_value(tagging)?, false);
                 }
-                key if read & 1 << key != 0 => return Err(self.fail(Rule::RepeatedName)),
+                key if read & 1 << key != 0 => return Err(self.repeated()),
                 key => {
                     read |= 1 << key;
                     early(self, key)?;
@@ -180,7 +180,7 @@ impl<'de> Reader<'de> {
             return Ok(());
         }
         if !std::mem::take(ahead) {
-            return Err(self.fail(Rule::RepeatedName));
+            return Err(self.repeated());
         }
         self.text()?;
         self.separator()
