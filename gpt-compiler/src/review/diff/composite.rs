@@ -62,7 +62,7 @@ impl<'g> Search<'g> {
             }
             choices.push(moves);
         }
-        // The rival with the fewest ways out is the one that this case used to be.
+        // The rival with the fewest ways out is the most like this case, so it leads.
         choices.sort_by_key(Vec::len);
         let mut gaps = Vec::new();
         for &lead in &choices[0] {
