@@ -10,4 +10,6 @@ mod mock;
 mod probe;
 #[cfg(unix)]
 mod programs;
+#[path = "../../../dev/released/gptform.rs"]
+mod released;
 mod run;
