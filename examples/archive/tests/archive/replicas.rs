@@ -11,7 +11,7 @@ use crate::{Archive, Process, document, proof};
 const PROFILES: [&[&str]; 2] = [&[], &["--signed-proofs"]];
 
 fn from_script(name: &str) -> String {
-    std::env::var(name).unwrap_or_else(|_| panic!("scripts/live/redis.sh sets {name}"))
+    std::env::var(name).unwrap_or_else(|_| panic!("dev/scripts/live/redis.sh sets {name}"))
 }
 
 fn replicas(redis: &str, profile: &[&str]) -> [Archive; 2] {
@@ -27,7 +27,7 @@ fn replicas(redis: &str, profile: &[&str]) -> [Archive; 2] {
 }
 
 #[tokio::test]
-#[ignore = "needs a Redis server: run scripts/live/redis.sh"]
+#[ignore = "needs a Redis server: run dev/scripts/live/redis.sh"]
 async fn a_challenge_is_answered_elsewhere_and_its_proof_outlives_a_replica() {
     for profile in PROFILES {
         let [first, second] = replicas(&from_script("REDIS_URL"), profile);
@@ -39,7 +39,7 @@ async fn a_challenge_is_answered_elsewhere_and_its_proof_outlives_a_replica() {
 }
 
 #[tokio::test]
-#[ignore = "needs a Redis server: run scripts/live/redis.sh"]
+#[ignore = "needs a Redis server: run dev/scripts/live/redis.sh"]
 async fn c44_of_100_racing_submissions_exactly_one_wins() {
     let replicas = replicas(&from_script("REDIS_URL"), &[]);
     for _ in 0..5 {
@@ -76,7 +76,7 @@ fn start_redis(port: u16) -> Process {
 }
 
 #[tokio::test]
-#[ignore = "needs a Redis server: run scripts/live/redis.sh"]
+#[ignore = "needs a Redis server: run dev/scripts/live/redis.sh"]
 async fn an_outage_gives_503_and_then_recovers() {
     for profile in PROFILES {
         let port = TcpListener::bind("127.0.0.1:0")

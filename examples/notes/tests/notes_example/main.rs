@@ -90,7 +90,7 @@ impl Drop for Server {
 }
 
 fn run_client(arguments: &[&str]) {
-    let python = std::env::var_os("MCP_PYTHON").expect("scripts/live/mcp.sh sets MCP_PYTHON");
+    let python = std::env::var_os("MCP_PYTHON").expect("dev/scripts/live/mcp.sh sets MCP_PYTHON");
     let client = concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/tests/notes_example/clients.py"
@@ -100,19 +100,19 @@ fn run_client(arguments: &[&str]) {
 }
 
 #[test]
-#[ignore = "needs the MCP SDK for Python: run scripts/live/mcp.sh"]
+#[ignore = "needs the MCP SDK for Python: run dev/scripts/live/mcp.sh"]
 fn the_python_sdk_lists_and_calls_over_stdio() {
     run_client(&["stdio", PROGRAM]);
 }
 
 #[test]
-#[ignore = "needs the MCP SDK for Python: run scripts/live/mcp.sh"]
+#[ignore = "needs the MCP SDK for Python: run dev/scripts/live/mcp.sh"]
 fn the_python_sdk_lists_and_calls_over_http() {
     run_client(&["http", &Server::start().url, "t0ken"]);
 }
 
 #[test]
-#[ignore = "needs openapi-spec-validator: run scripts/live/mcp.sh"]
+#[ignore = "needs openapi-spec-validator: run dev/scripts/live/mcp.sh"]
 fn the_openapi_document_is_valid_and_its_operations_work() {
     run_client(&["openapi", &Server::start().url, "t0ken"]);
 }

@@ -30,7 +30,7 @@ async fn the_wall_links_to_a_page_with_a_strict_policy() {
 }
 
 #[tokio::test]
-#[ignore = "needs Chromium: scripts/live/page.sh"]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
 async fn a_person_posts_a_nested_note_by_keyboard() {
     let (db, _folder) = scratch();
     let wall = Wall::start(&db);
@@ -75,7 +75,7 @@ enum Ship {
 }
 
 #[tokio::test]
-#[ignore = "needs Chromium: scripts/live/page.sh"]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
 async fn an_address_with_no_page_gets_inputs_of_every_kind() {
     let (sender, orders) = std::sync::mpsc::channel();
     let address = Address::new(

@@ -1,4 +1,4 @@
-//! Bodies that a real language model wrote. `scripts/live/ollama.sh` runs these.
+//! Bodies that a real language model wrote. `dev/scripts/live/ollama.sh` runs these.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -92,13 +92,13 @@ async fn act(address: &Client, count: usize) -> Vec<String> {
 }
 
 #[tokio::test]
-#[ignore = "needs Ollama: run scripts/live/ollama.sh"]
+#[ignore = "needs Ollama: run dev/scripts/live/ollama.sh"]
 async fn ollama_every_finished_body_gets_200() {
     act(&serve::<Short>().await, 6).await;
 }
 
 #[tokio::test]
-#[ignore = "needs Ollama: run scripts/live/ollama.sh"]
+#[ignore = "needs Ollama: run dev/scripts/live/ollama.sh"]
 async fn ollama_writes_on_the_real_wall() {
     let (db, _folder) = scratch();
     let wall = Wall::start(&db);

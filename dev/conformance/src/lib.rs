@@ -1,0 +1,38 @@
+//! The harness that holds a derived validator to its published form.
+//!
+//! Nothing here shares code with the validator. A body is parsed by [`Json::parse`] and judged by
+//! the `jsonschema` crate ([`Oracle`]); [`Trial`] compares that verdict with `check` and `decode`.
+
+mod decimal;
+mod json;
+mod layout;
+mod lossless;
+mod mutate;
+mod oracle;
+mod rules;
+mod sample;
+mod text;
+mod trial;
+pub mod zoo;
+
+pub use json::Json;
+pub use layout::Layout;
+pub use oracle::Oracle;
+pub use trial::{Subject, Tally, Trial, judge_strictness};
+
+/// The crates that generated programs use, so that `rustc` needs only this one named.
+pub mod deps {
+    pub use {chrono, compact_str, gpt_runtime, indexmap, jiff, serde, serde_json, smallvec, uuid};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/reference.md")]
+struct Reference;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/from-serde.md")]
+struct FromSerde;
