@@ -10,7 +10,7 @@
 //! | `build` (default) | `Build`, for Rust definitions |
 //! | `json-schema` (default) | `Schema`, for JSON Schemas. Turns on serde_json's `preserve_order` |
 //! | `schemars` | `Schema::of`, for types that implement `JsonSchema` |
-//! | `review` | Reviews, diffs, views and samples of published forms |
+//! | `review` | The crate `gpt-review`, as the module `review` |
 
 // The stages run one way: parse, IR, check, emit.
 #[cfg(feature = "build")]
@@ -26,14 +26,15 @@ mod json;
 mod language;
 mod parse;
 mod pattern;
-#[cfg(feature = "review")]
-pub mod review;
 #[cfg(feature = "json-schema")]
 mod schema;
-#[cfg(feature = "schema-file")]
-pub mod schema_file;
 mod types;
 
+#[cfg(feature = "review")]
+pub use gpt_review as review;
+#[cfg(feature = "schema-file")]
+#[doc(inline)]
+pub use gpt_schema::file as schema_file;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 

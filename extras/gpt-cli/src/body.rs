@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 
 use crate::source::Source;
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use gpt_compiler::{review::PublishedForm, schema_file};
+use gpt_compiler::schema_file;
+use gpt_review::PublishedForm;
 use serde_json::Value;
 
 use crate::{http, source::Source};
@@ -83,7 +84,7 @@ impl Document {
         Ok(form)
     }
 
-    fn locate(&self, error: &gpt_compiler::review::Error) -> anyhow::Error {
+    fn locate(&self, error: &gpt_review::Error) -> anyhow::Error {
         let pointer = format!("{}{}", self.pointer(), error.pointer());
         anyhow!(self.source.at_pointer(&pointer, error))
     }

@@ -1,6 +1,6 @@
 //! The review of every form of every example.
 
-use gpt_compiler::review::{Consumer, PublishedForm, assert_suits};
+use gpt_review::{Consumer, PublishedForm, assert_suits};
 use gpt_runtime::Root;
 
 fn published(form: &str) -> PublishedForm {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gpt_compiler::review::{Change, Diff, Relation};
+use gpt_review::{Change, Diff, Relation};
 use serde_json::{Value, json};
 
 use super::Status;

@@ -12,7 +12,7 @@ mod view;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gpt_compiler::review::Consumer;
+use gpt_review::Consumer;
 
 /// How a command ended, if not in trouble.
 pub enum Status {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gpt_compiler::review::{Consumer, Review};
+use gpt_review::{Consumer, Review};
 use serde_json::{Value, json};
 
 use super::Status;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gpt_compiler::review::{Consumer, PublishedForm, Verdict};
+use gpt_review::{Consumer, PublishedForm, Verdict};
 
 use super::Status;
 use crate::{form, terminal};

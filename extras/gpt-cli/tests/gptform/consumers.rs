@@ -1,6 +1,6 @@
 //! The review's verdicts, against the real llguidance and the real Ollama.
 
-use gpt_compiler::review::{Consumer, PublishedForm, Verdict};
+use gpt_review::{Consumer, PublishedForm, Verdict};
 use llguidance::{Matcher, ParserFactory, api::TopLevelGrammar, toktrie::ApproximateTokEnv};
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Models behind Ollama's API, or one that is compatible with OpenAI's.
 
 use anyhow::{Context, Result, bail, ensure};
-use gpt_compiler::review::{Consumer, PublishedForm};
+use gpt_review::{Consumer, PublishedForm};
 use reqwest::{RequestBuilder, Url, header::CONTENT_TYPE};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! What a model is told.
 
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
 const REQUEST: &str = "Write your contribution now, as JSON.";

@@ -9,7 +9,7 @@ mod program;
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use gpt_compiler::review::{Consumer, PublishedForm};
+use gpt_review::{Consumer, PublishedForm};
 use reqwest::Url;
 use serde_json::{Value, json};
 

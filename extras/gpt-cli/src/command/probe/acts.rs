@@ -1,7 +1,7 @@
 //! The rules about POST.
 
 use anyhow::{Context, Result};
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 use reqwest::{StatusCode, header::CONTENT_TYPE};
 use serde_json::Value;
 

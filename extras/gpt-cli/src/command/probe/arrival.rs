@@ -1,7 +1,7 @@
 //! The rules about GET and the form.
 
 use anyhow::Result;
-use gpt_compiler::review::{ExposureKind, PublishedForm};
+use gpt_review::{ExposureKind, PublishedForm};
 use reqwest::{
     StatusCode,
     header::{ACCEPT, COOKIE, SET_COOKIE},

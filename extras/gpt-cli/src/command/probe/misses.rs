@@ -1,6 +1,6 @@
 //! Bodies that every address must refuse, most of them one step from a valid one.
 
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
 /// A body, after what it is in words.

@@ -1,4 +1,4 @@
-use gpt_compiler::review::Consumer;
+use gpt_review::Consumer;
 use serde_json::json;
 
 use crate::{form, message, object, string};

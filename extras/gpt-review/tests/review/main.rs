@@ -7,7 +7,7 @@ mod random;
 mod report;
 mod verdicts;
 
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
 fn form(schema: &Value) -> PublishedForm {

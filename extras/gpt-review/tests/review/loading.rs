@@ -1,4 +1,4 @@
-use gpt_compiler::review::PublishedForm;
+use gpt_review::PublishedForm;
 use serde_json::json;
 
 use crate::{form, message, object, string};

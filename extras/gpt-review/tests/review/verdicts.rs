@@ -1,4 +1,4 @@
-use gpt_compiler::review::{
+use gpt_review::{
     Consumer::{self, *},
     Evidence, Relation, Verdict, assert_suits,
 };

@@ -5,7 +5,7 @@
 //! and column. Members keep their order.
 //!
 //! ```
-//! use gpt_compiler::schema_file;
+//! use gpt_schema::file as schema_file;
 //!
 //! let schema = schema_file::parse(b"\xEF\xBB\xBF{\"type\": \"null\"}\r\n")?;
 //! assert_eq!(schema["type"], "null");
@@ -147,7 +147,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Turns bytes into text. JSON starts with ASCII, so zero bytes give away an unmarked encoding.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
+fn decode(bytes: &[u8]) -> Result<String, Error> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] | [_, 0, 0, 0, ..] | [0, 0, 0, _, ..] => {
             Err(Error::new(

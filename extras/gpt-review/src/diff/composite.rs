@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::{Contest, Gap, Search, abridged, counted};
-use crate::review::graph::{Case, Graph, Id, List, Object, Shape, Span};
+use crate::graph::{Case, Graph, Id, List, Object, Shape, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Slot<'g> {

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::{Contest, Gap, Search, abridged, counted};
-use crate::review::graph::{Case, Numbers, Shape, Span, Text, float, floor, is_huge, lcm};
+use crate::graph::{Case, Numbers, Shape, Span, Text, float, floor, is_huge, lcm};
 
 /// The most multiples tried on each side of an end.
 const MAX_PERIOD: u64 = 256;

@@ -3,7 +3,7 @@
 //! Everything here works on the published JSON Schema, so it suits any form, derived or not.
 //!
 //! ```
-//! use gpt_compiler::review::{Consumer, PublishedForm, assert_suits};
+//! use gpt_review::{Consumer, PublishedForm, assert_suits};
 //!
 //! let old = r#"{"type":"string","maxLength":280}"#;
 //! assert_suits(old, [Consumer::LlamaCpp, Consumer::Ollama]);
@@ -14,7 +14,7 @@
 //!
 //! let diff = old.diff(&new);
 //! assert_eq!(diff.wider[0].witness.as_str().map(str::len), Some(281));
-//! # Ok::<(), gpt_compiler::review::Error>(())
+//! # Ok::<(), gpt_review::Error>(())
 //! ```
 
 mod consumer;
@@ -149,7 +149,7 @@ impl FromStr for PublishedForm {
 
     /// Fails on text that is not JSON, and as [`PublishedForm::try_from`] does.
     fn from_str(text: &str) -> Result<Self, Error> {
-        crate::schema_file::parse(text.as_bytes())
+        gpt_schema::file::parse(text.as_bytes())
             .map_err(|error| Error::at("", error))?
             .try_into()
     }

@@ -1,4 +1,4 @@
-use gpt_compiler::review::{Diff, Relation};
+use gpt_review::{Diff, Relation};
 use serde_json::{Value, json};
 
 use crate::{form, message, object, string, tag};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use gpt_compiler::review::{Consumer, PublishedForm, Relation};
+use gpt_review::{Consumer, PublishedForm, Relation};
 use serde_json::Value;
 
 use crate::{form, random};

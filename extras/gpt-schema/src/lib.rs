@@ -1,0 +1,6 @@
+//! What the compiler, the review and the extractor share about JSON Schemas.
+//!
+//! This crate has no stable API of its own. Use what those crates re-export.
+
+#[cfg(feature = "file")]
+pub mod file;
