@@ -1,0 +1,15 @@
+//! The real `gptform` binary, against files and loopback servers.
+
+mod act;
+mod challenge;
+mod compile;
+mod consumers;
+mod files;
+mod live;
+mod mock;
+mod probe;
+#[cfg(unix)]
+mod programs;
+#[path = "../../../../dev/released/gptform.rs"]
+mod released;
+mod run;
