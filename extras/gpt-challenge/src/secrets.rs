@@ -1,4 +1,4 @@
-//! Spots questions that ask for what must never pass through an agent (C23).
+//! Spots questions that ask for what must never pass through an agent.
 //!
 //! Matching words catches mistakes and plain attempts. The real barrier is that a client gives
 //! only what its own policy supplies.
@@ -102,7 +102,7 @@ mod tests {
     use super::in_text;
 
     #[test]
-    fn c23_matches_whole_words_in_any_spelling() {
+    fn matches_whole_words_in_any_spelling() {
         for text in [
             "api_key",
             "Your API key?",

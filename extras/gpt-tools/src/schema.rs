@@ -69,7 +69,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a19_text_is_cut_at_a_sentence_end_or_else_between_words() {
+    fn text_is_cut_at_a_sentence_end_or_else_between_words() {
         for (text, limit, short) in [
             ("One. Two.", 9, "One. Two."),
             ("One. Two. Three.", 9, "One. Two."),
@@ -84,7 +84,7 @@ mod tests {
     }
 
     #[test]
-    fn a19_data_is_not_taken_for_a_schema() {
+    fn data_is_not_taken_for_a_schema() {
         let data = json!({"description": "data"});
         let schema = |text: &str| {
             json!({

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::fixture::*;
 
 #[tokio::test]
-async fn g18_the_handler_gets_the_exact_bytes() {
+async fn the_handler_gets_the_exact_bytes() {
     let (address, effects) = recording();
     let body =
         " {\"stars\" : 30e-1,\r\n\t\"content\":[{\"text\":\"\\u0068i\",\"type\":\"text\"}]}\n";
@@ -26,7 +26,7 @@ async fn g18_the_handler_gets_the_exact_bytes() {
 }
 
 #[tokio::test]
-async fn g19_any_content_type_will_do() {
+async fn any_content_type_will_do() {
     let address = wall();
     assert_eq!(post(&address, VALID).await.status, 200);
     for label in [
@@ -41,7 +41,7 @@ async fn g19_any_content_type_will_do() {
 }
 
 #[tokio::test]
-async fn g26_success_is_200_with_the_consequence_as_json() {
+async fn success_is_200_with_the_consequence_as_json() {
     let reply = post(&wall(), VALID).await;
     assert_eq!(reply.status, 200);
     assert_eq!(reply.header("content-type"), "application/json");
@@ -52,7 +52,7 @@ async fn g26_success_is_200_with_the_consequence_as_json() {
 }
 
 #[tokio::test]
-async fn g28_the_status_is_200_exactly_when_the_act_had_its_effect() {
+async fn the_status_is_200_exactly_when_the_act_had_its_effect() {
     let (address, effects) = recording();
     for (method, headers, body) in [
         ("POST", &[][..], VALID),
@@ -73,7 +73,7 @@ async fn g28_the_status_is_200_exactly_when_the_act_had_its_effect() {
 }
 
 #[tokio::test]
-async fn g29_an_act_is_neither_retried_nor_taken_for_a_repeat() {
+async fn an_act_is_neither_retried_nor_taken_for_a_repeat() {
     let calls = Arc::new(AtomicUsize::new(0));
     let address = Address::new("", async move |_: Act<Note>| {
         match calls.fetch_add(1, Ordering::Relaxed) {
@@ -87,7 +87,7 @@ async fn g29_an_act_is_neither_retried_nor_taken_for_a_repeat() {
 }
 
 #[tokio::test]
-async fn g30_gpt_actor_is_recorded_and_changes_no_verdict() {
+async fn gpt_actor_is_recorded_and_changes_no_verdict() {
     let (address, effects) = recording();
     let recorded = || effects.lock().unwrap().pop().unwrap().actor;
     for actor in ["admin", "", "模型"] {
@@ -104,7 +104,7 @@ async fn g30_gpt_actor_is_recorded_and_changes_no_verdict() {
 }
 
 #[tokio::test]
-async fn g31_identity_never_comes_from_the_body() {
+async fn identity_never_comes_from_the_body() {
     #[derive(Form)]
     #[form(root)]
     struct Signed {

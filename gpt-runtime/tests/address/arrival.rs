@@ -9,7 +9,7 @@ use tower_service::Service;
 use crate::fixture::*;
 
 #[tokio::test]
-async fn g1_a_bare_get_returns_the_form() {
+async fn a_bare_get_returns_the_form() {
     let address = wall_with_page();
     let form: serde_json::Value = serde_json::from_str(Note::SCHEMA).unwrap();
     assert_eq!(published(&address).await, form);
@@ -17,7 +17,7 @@ async fn g1_a_bare_get_returns_the_form() {
 }
 
 #[tokio::test]
-async fn g2_an_arrival_is_one_object_of_p_m_and_s() {
+async fn an_arrival_is_one_object_of_p_m_and_s() {
     let address = wall();
     let reply = get(&address, &[]).await;
     assert_eq!(reply.status, 200);
@@ -46,7 +46,7 @@ async fn g2_an_arrival_is_one_object_of_p_m_and_s() {
 }
 
 #[tokio::test]
-async fn g3_p_and_m_change_no_verdict() {
+async fn p_and_m_change_no_verdict() {
     let address = wall();
     let form = published(&address).await;
     address.set_prompt("Only `{}` is accepted here.");
@@ -58,7 +58,7 @@ async fn g3_p_and_m_change_no_verdict() {
 
 /// A server may add members. This one adds none, so it asks nothing of a client.
 #[tokio::test]
-async fn g4_extensions_stay_out_of_the_arrivals_members() {
+async fn extensions_stay_out_of_the_arrivals_members() {
     let arrival = get(&wall_with_page().explain(true), &[]).await.json();
     let mut names: Vec<_> = arrival.as_object().unwrap().keys().collect();
     names.sort();
@@ -66,7 +66,7 @@ async fn g4_extensions_stay_out_of_the_arrivals_members() {
 }
 
 #[tokio::test]
-async fn g5_nothing_relies_on_gpt_type() {
+async fn nothing_relies_on_gpt_type() {
     let strange = [("gpt-type", "✨ strange")];
     assert_eq!(get(&wall(), &strange).await, get(&wall(), &[]).await);
     assert_eq!(
@@ -76,7 +76,7 @@ async fn g5_nothing_relies_on_gpt_type() {
 }
 
 #[tokio::test]
-async fn g6_every_client_gets_the_same_reply_for_the_same_state() {
+async fn every_client_gets_the_same_reply_for_the_same_state() {
     let address = Address::new("A wall.", async |act: Act<Note>| {
         act.address.push_message(Message::user("new"), 9);
         Ok(())
@@ -97,7 +97,7 @@ async fn g6_every_client_gets_the_same_reply_for_the_same_state() {
 }
 
 #[tokio::test]
-async fn g7_a_browser_gets_the_page() {
+async fn a_browser_gets_the_page() {
     let chrome = "text/html,application/xhtml+xml,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7";
     let reply = get(&wall_with_page(), &[("accept", chrome)]).await;
     assert_eq!(reply.status, 200);
@@ -111,7 +111,7 @@ async fn g7_a_browser_gets_the_page() {
 }
 
 #[tokio::test]
-async fn g8_everyone_else_gets_the_form() {
+async fn everyone_else_gets_the_form() {
     let address = wall_with_page();
     let bare = get(&address, &[]).await;
     for accept in [
@@ -128,7 +128,7 @@ async fn g8_everyone_else_gets_the_form() {
 }
 
 #[tokio::test]
-async fn g9_accept_is_a_list_of_media_ranges_and_both_variants_vary() {
+async fn accept_is_a_list_of_media_ranges_and_both_variants_vary() {
     let address = wall_with_page();
     for (accept, is_page) in [
         ("TEXT/HTML", true),
@@ -151,7 +151,7 @@ async fn g9_accept_is_a_list_of_media_ranges_and_both_variants_vary() {
 }
 
 #[tokio::test]
-async fn g10_arrivals_share_one_precomputed_buffer() {
+async fn arrivals_share_one_precomputed_buffer() {
     let mut address = wall();
     let mut arrive = async || {
         let Ok(response) = address.call(http::Request::new(Body::default())).await;

@@ -60,7 +60,7 @@ fn violations() -> Vec<(&'static str, String)> {
 }
 
 #[tokio::test]
-async fn g11_the_form_is_a_schema_for_a_value_of_any_type() {
+async fn the_form_is_a_schema_for_a_value_of_any_type() {
     #[derive(Form)]
     #[form(root)]
     struct Word(#[form(len = 1..=5)] String);
@@ -76,7 +76,7 @@ async fn g11_the_form_is_a_schema_for_a_value_of_any_type() {
 }
 
 #[tokio::test]
-async fn g12_the_form_uses_only_keywords_that_every_validator_has() {
+async fn the_form_uses_only_keywords_that_every_validator_has() {
     let common = "type enum const properties required additionalProperties items minItems maxItems \
                   minLength maxLength minimum maximum anyOf $defs $ref description title";
     let form = published(&wall()).await;
@@ -85,7 +85,7 @@ async fn g12_the_form_uses_only_keywords_that_every_validator_has() {
 }
 
 #[tokio::test]
-async fn g13_each_keyword_has_its_2020_12_meaning() {
+async fn each_keyword_has_its_2020_12_meaning() {
     let address = wall();
     let oracle = jsonschema::draft202012::new(&published(&address).await).unwrap();
     let is_valid = |body: &str| oracle.is_valid(&serde_json::from_str(body).unwrap());
@@ -101,14 +101,14 @@ async fn g13_each_keyword_has_its_2020_12_meaning() {
 }
 
 #[tokio::test]
-async fn g14_unions_are_any_of() {
+async fn unions_are_any_of() {
     let form = published(&wall()).await;
     assert!(keywords(&form).contains("anyOf"));
     assert!(!keywords(&form).contains("oneOf"));
 }
 
 #[tokio::test]
-async fn g15_the_form_itself_caps_depth() {
+async fn the_form_itself_caps_depth() {
     fn levels(form: &Value, schema: &Value, budget: usize) -> usize {
         let budget = budget.checked_sub(1).expect("the references have a cycle");
         let references = schemas(schema)
@@ -129,7 +129,7 @@ async fn g15_the_form_itself_caps_depth() {
 }
 
 #[tokio::test]
-async fn g16_everything_is_bounded_and_closed() {
+async fn everything_is_bounded_and_closed() {
     let form = published(&wall()).await;
     for schema in schemas(&form) {
         let has = |keyword| schema.get(keyword).is_some();
@@ -145,7 +145,7 @@ async fn g16_everything_is_bounded_and_closed() {
 }
 
 #[tokio::test]
-async fn g17_a_description_binds_nobody() {
+async fn a_description_binds_nobody() {
     let address = wall();
     let form = published(&address).await;
     let description = &form["properties"]["content"]["description"];
@@ -154,7 +154,7 @@ async fn g17_a_description_binds_nobody() {
 }
 
 #[tokio::test]
-async fn g23_one_edit_moves_both_the_form_and_the_verdicts() {
+async fn one_edit_moves_both_the_form_and_the_verdicts() {
     macro_rules! address {
         ($max:literal) => {{
             #[derive(Form)]
@@ -171,7 +171,7 @@ async fn g23_one_edit_moves_both_the_form_and_the_verdicts() {
 
 /// No form is ever loaded, so the rule comes to this: no published keyword goes unenforced.
 #[tokio::test]
-async fn g24_the_form_has_no_keyword_that_the_validator_lacks() {
+async fn the_form_has_no_keyword_that_the_validator_lacks() {
     let address = wall();
     let mut enforced = BTreeSet::from(["$defs", "description"]);
     for (keyword, body) in violations() {

@@ -1,4 +1,4 @@
-//! The protocol's rules, G1 to G31, each in a test that names it; then the server and the extractor.
+//! An address against the protocol's rules; then the server and the extractor.
 
 mod act;
 mod arrival;

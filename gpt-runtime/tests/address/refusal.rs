@@ -40,7 +40,7 @@ fn refusing() -> Address {
 }
 
 #[tokio::test]
-async fn g20_a_body_over_the_limit_is_refused() {
+async fn a_body_over_the_limit_is_refused() {
     assert_eq!(post(&wall(), padded(1 << 20)).await.status, 200);
     assert_refused(&[&padded((1 << 20) + 1)]).await;
     assert_eq!(
@@ -52,7 +52,7 @@ async fn g20_a_body_over_the_limit_is_refused() {
 }
 
 #[tokio::test]
-async fn g20_a_streamed_body_is_counted_as_it_arrives() {
+async fn a_streamed_body_is_counted_as_it_arrives() {
     let (address, effects) = recording();
     let address = address.max_body(100);
     let in_pieces = |body: Bytes| stream::iter(body).map(|byte| Ok(vec![byte].into()));
@@ -66,7 +66,7 @@ async fn g20_a_streamed_body_is_counted_as_it_arrives() {
 }
 
 #[tokio::test]
-async fn g21_only_whitespace_may_follow_the_value() {
+async fn only_whitespace_may_follow_the_value() {
     assert_eq!(post(&wall(), format!("{VALID} \t\r\n")).await.status, 200);
     for rest in ["{}", VALID, ",", "\0", "\u{c}", "\u{a0}", " [end of text]"] {
         assert_refused(&[format!("{VALID}{rest}").as_bytes()]).await;
@@ -74,7 +74,7 @@ async fn g21_only_whitespace_may_follow_the_value() {
 }
 
 #[tokio::test]
-async fn g22_repeated_names_and_broken_text_are_refused() {
+async fn repeated_names_and_broken_text_are_refused() {
     assert_refused(&[
         br#"{"stars":1,"stars":1,"content":[{"type":"text","text":"a"}]}"#,
         br#"{"content":[{"type":"text","text":"a","text":"b"}]}"#,
@@ -90,7 +90,7 @@ async fn g22_repeated_names_and_broken_text_are_refused() {
 }
 
 #[tokio::test]
-async fn g25_a_claim_of_constrained_decoding_exempts_nothing() {
+async fn a_claim_of_constrained_decoding_exempts_nothing() {
     let address = wall();
     let arrival = get(&address, &[]).await;
     let claims = [
@@ -104,7 +104,7 @@ async fn g25_a_claim_of_constrained_decoding_exempts_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn g27_every_refusal_is_the_same_204() {
+async fn every_refusal_is_the_same_204() {
     let address = wall().max_body(100);
     let cut = stream::iter([Ok(VALID.into()), Err(io::Error::other("reset"))]);
     for reply in [

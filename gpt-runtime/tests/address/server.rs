@@ -73,7 +73,7 @@ impl Client {
 }
 
 #[tokio::test]
-async fn g27_refusals_are_the_same_on_the_wire_and_keep_the_connection() {
+async fn refusals_are_the_same_on_the_wire_and_keep_the_connection() {
     let mut client = Client::sending(start(bind().await, wall()), "").await;
     let large = " ".repeat(8 << 20);
     let chunked = "POST / HTTP/1.1\r\nhost: x\r\ntransfer-encoding: chunked\r\n\r\n";
@@ -92,7 +92,7 @@ async fn g27_refusals_are_the_same_on_the_wire_and_keep_the_connection() {
 }
 
 #[tokio::test]
-async fn g20_a_declared_length_over_the_limit_is_refused_before_the_body() {
+async fn a_declared_length_over_the_limit_is_refused_before_the_body() {
     let at = start(bind().await, wall().read_timeout(Duration::MAX));
     let head = "POST / HTTP/1.1\r\nhost: x\r\ncontent-length: 99999999999\r\n\r\n";
     assert_eq!(Client::sending(at, head).await.status().await, 204);

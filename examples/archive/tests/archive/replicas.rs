@@ -40,7 +40,7 @@ async fn a_challenge_is_answered_elsewhere_and_its_proof_outlives_a_replica() {
 
 #[tokio::test]
 #[ignore = "needs a Redis server: run dev/scripts/live/redis.sh"]
-async fn c44_of_100_racing_submissions_exactly_one_wins() {
+async fn of_100_racing_submissions_exactly_one_wins() {
     let replicas = replicas(&from_script("REDIS_URL"), &[]);
     for _ in 0..5 {
         let challenge = replicas[0].challenge().await;

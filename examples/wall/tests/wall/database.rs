@@ -41,7 +41,7 @@ fn assert_refused_and_untouched(db: &Path, message: &str) {
 }
 
 #[tokio::test]
-async fn g18_an_accepted_body_outlives_sigkill_byte_for_byte() {
+async fn an_accepted_body_outlives_sigkill_byte_for_byte() {
     let (db, _folder) = scratch();
     let body = "\t{\"content\": [{\"text\":\"\\u0068i\\u0000\", \"type\":\"text\"}],\r\n\"author\":\"日本\"} ";
     let wall = Wall::start(&db);

@@ -35,7 +35,7 @@ async fn m_holds_the_latest_notes_in_order_and_cut_short() {
 }
 
 #[tokio::test]
-async fn g9_the_page_shows_styles_and_escapes_all_that_users_wrote() {
+async fn the_page_shows_styles_and_escapes_all_that_users_wrote() {
     let (db, _folder) = scratch();
     let wall = Wall::start(&db);
     assert!(wall.client.page().await.contains("Nothing here yet"));

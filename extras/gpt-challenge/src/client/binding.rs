@@ -1,4 +1,4 @@
-//! Holds a challenge to the request that was sent (C38, C54).
+//! Holds a challenge to the request that was sent.
 
 use jiff::Timestamp;
 use reqwest::Request;

@@ -89,7 +89,7 @@ impl Client {
     }
 }
 
-/// Only the document's `type` tells (C2). This merely spares other replies from being buffered.
+/// Only the document's `type` tells. This merely spares other replies from being buffered.
 fn may_be_challenge(response: &Response) -> bool {
     wire::has_media_type(response.headers(), "application/problem+json")
         || matches!(response.status().as_u16(), 403 | 430)
@@ -161,7 +161,7 @@ fn credentials(headers: &HeaderMap) -> Vec<String> {
     credentials
 }
 
-/// Servers differ in which 4xx they send, and in what they put in it (C42).
+/// Servers differ in which 4xx they send, and in what they put in it.
 async fn refusal(reply: Response) -> Error {
     #[derive(Default, Deserialize)]
     struct Problem {

@@ -1,4 +1,4 @@
-//! Decides what to say to a challenge. Nothing in the challenge's text has a say in it (C52).
+//! Decides what to say to a challenge. Nothing in the challenge's text has a say in it.
 
 use std::collections::HashMap;
 use std::pin::Pin;
@@ -198,7 +198,7 @@ fn duration(request: &InputRequest) -> Option<Duration> {
     Some(Duration::from_millis(limits.max_duration_ms))
 }
 
-/// A schema in the subset has no reference, so building its validator fetches nothing (C19).
+/// A schema in the subset has no reference, so building its validator fetches nothing.
 fn validator(request: &InputRequest) -> Result<Option<Validator>, Malformed> {
     let built = request
         .answer_schema()

@@ -178,7 +178,7 @@ impl Rules {
         };
 
         let stop = match self.decide(&visit).await {
-            // A proof whose answers are gone is a bad proof, which counts as none (C46).
+            // A proof whose answers are gone is a bad proof, which counts as none.
             Err(error) if error.is_forgotten() => {
                 visit.answers = Answers::default();
                 self.decide(&visit).await?

@@ -76,7 +76,7 @@ pub(super) fn proof(headers: &HeaderMap) -> Option<&[u8]> {
         .map(HeaderValue::as_bytes)
 }
 
-/// Whether the client opted in to status 430 (C4).
+/// Whether the client opted in to status 430.
 pub(super) fn opted_in(headers: &HeaderMap) -> bool {
     let lines = headers
         .get_all(ACCEPT_INPUT_REQUIRED)

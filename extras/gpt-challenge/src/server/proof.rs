@@ -1,4 +1,4 @@
-//! The two profiles of proof (C46 to C48). After its prefix, each is unpadded base64url.
+//! The two profiles of proof. After its prefix, each is unpadded base64url.
 //!
 //! `ip1.` is a random handle of 16 bytes. `ip2.` is a token, with numbers big-endian:
 //!

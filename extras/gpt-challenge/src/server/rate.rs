@@ -1,4 +1,4 @@
-//! Limits each client's submissions, in fixed memory (C57).
+//! Limits each client's submissions, in fixed memory.
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv6Addr};

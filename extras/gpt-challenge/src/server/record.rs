@@ -52,7 +52,7 @@ pub(super) struct Accepted {
 /// An answered challenge: what a proof stands for.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Decision {
-    /// Keeps a guess at the answers from being tested against this record's digest (C48).
+    /// Keeps a guess at the answers from being tested against this record's digest.
     pub(super) salt: String,
     pub(super) scope: Hash,
     pub(super) round: u32,

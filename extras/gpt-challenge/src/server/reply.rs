@@ -28,7 +28,7 @@ struct Problem<'a> {
     errors: &'a [AnswerError],
 }
 
-/// A final answer: a problem document with no challenge (C41).
+/// A final answer: a problem document with no challenge.
 pub(super) struct Refusal {
     status: StatusCode,
     detail: Cow<'static, str>,

@@ -1,4 +1,4 @@
-//! The transaction resource: judges answers, and gives a proof for them (C37 to C44).
+//! The transaction resource: judges answers, and gives a proof for them.
 
 use std::collections::HashMap;
 use std::convert::Infallible;

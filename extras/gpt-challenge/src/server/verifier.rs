@@ -1,4 +1,4 @@
-//! How evidence and approvals are checked (C24, C27), and what is known of them then (C60).
+//! How evidence and approvals are checked, and what is known of them then.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! The challenge object (C12).
+//! The challenge object.
 
 use std::collections::HashSet;
 

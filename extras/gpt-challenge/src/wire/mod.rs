@@ -96,7 +96,7 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// Whether answers may travel to `url`: by `https`, or without leaving the machine (C38).
+/// Whether answers may travel to `url`: by `https`, or without leaving the machine.
 pub(crate) fn is_secure(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }

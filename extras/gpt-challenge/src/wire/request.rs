@@ -1,4 +1,4 @@
-//! One question of a challenge (C14).
+//! One question of a challenge.
 
 use serde::{Deserialize, Serialize};
 use url::Url;

@@ -1,4 +1,4 @@
-//! The subset of JSON Schema that a challenge may use (C17).
+//! The subset of JSON Schema that a challenge may use.
 
 use std::fmt;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Answers, and the server's word on them (C37 to C42).
+//! Answers, and the server's word on them.
 
 use serde::{Deserialize, Serialize};
 

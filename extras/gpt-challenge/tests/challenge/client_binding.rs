@@ -18,7 +18,7 @@ async fn rejected(edit: impl FnOnce(&mut Script)) -> String {
 }
 
 #[tokio::test]
-async fn c2_c11_a_challenge_is_known_by_its_type_alone() {
+async fn a_challenge_is_known_by_its_type_alone() {
     for status in [403, 430, 400, 428] {
         let mock = Mock::start(|script| script.status = status).await;
         assert_eq!(mock.visit(student()).await.unwrap().status(), 200);
@@ -43,7 +43,7 @@ async fn c2_c11_a_challenge_is_known_by_its_type_alone() {
 }
 
 #[tokio::test]
-async fn c3_c36_c37_c38_c45_the_exchange_on_the_wire() {
+async fn the_exchange_on_the_wire() {
     let mock = Mock::start(|script| {
         script.set("/scope/method", json!("PUT"));
         script.set("/scope/has_content", json!(true));
@@ -112,7 +112,7 @@ async fn c3_c36_c37_c38_c45_the_exchange_on_the_wire() {
 }
 
 #[tokio::test]
-async fn c12_c14_c16_every_mandatory_member_is_needed() {
+async fn every_mandatory_member_is_needed() {
     let challenge = &mock::problem("")["challenge"];
     for parent in [
         "",
@@ -136,7 +136,7 @@ async fn c12_c14_c16_every_mandatory_member_is_needed() {
 }
 
 #[tokio::test]
-async fn c12_c14_c16_an_unsound_or_expired_challenge_is_rejected() {
+async fn an_unsound_or_expired_challenge_is_rejected() {
     for (pointer, value) in [
         ("/version", json!(3)),
         ("/version", json!("2")),
@@ -169,7 +169,7 @@ async fn c12_c14_c16_an_unsound_or_expired_challenge_is_rejected() {
 }
 
 #[tokio::test]
-async fn c14_c25_c28_c59_each_kind_needs_its_own_members() {
+async fn each_kind_needs_its_own_members() {
     for (kind, member, value) in [
         ("evidence", "accepted_evidence", Value::Null),
         ("evidence", "accepted_evidence", json!([])),
@@ -195,7 +195,7 @@ async fn c14_c25_c28_c59_each_kind_needs_its_own_members() {
 }
 
 #[tokio::test]
-async fn c16_c63_unknown_members_are_ignored() {
+async fn unknown_members_are_ignored() {
     let mock = Mock::start(|script| {
         for parent in ["", "/scope", "/submission", "/input_requests/0"] {
             script.set(&format!("{parent}/novelty"), json!({"pattern": [1]}));
@@ -220,7 +220,7 @@ async fn c16_c63_unknown_members_are_ignored() {
 }
 
 #[tokio::test]
-async fn c17_c18_c19_c20_any_other_keyword_rejects_the_challenge_and_nothing_is_fetched() {
+async fn any_other_keyword_rejects_the_challenge_and_nothing_is_fetched() {
     let bystander = Mock::start(|_| {}).await;
     let url = json!(format!("{}/schema", bystander.peer.origin));
     for keyword in [
@@ -245,7 +245,7 @@ async fn c17_c18_c19_c20_any_other_keyword_rejects_the_challenge_and_nothing_is_
 }
 
 #[tokio::test]
-async fn c17_names_and_data_are_not_keywords() {
+async fn names_and_data_are_not_keywords() {
     let data = json!({"$ref": "#/nowhere", "$serde_json::private::RawValue": "1"});
     let private = json!({"$serde_json::private::RawValue": "not JSON"});
     let schema =
@@ -257,7 +257,7 @@ async fn c17_names_and_data_are_not_keywords() {
 }
 
 #[tokio::test]
-async fn c34_c38_c54_a_challenge_must_fit_the_request() {
+async fn a_challenge_must_fit_the_request() {
     let bystander = Mock::start(|_| {}).await;
     let elsewhere = &bystander.peer.origin;
     let cases = [
@@ -294,7 +294,7 @@ async fn c34_c38_c54_a_challenge_must_fit_the_request() {
 }
 
 #[tokio::test]
-async fn c38_answers_need_https_except_on_loopback() {
+async fn answers_need_https_except_on_loopback() {
     let origin = "http://atlas.example";
     let mock = Mock::start(|script| script.problem = mock::problem(origin)).await;
     // The name leads to the mock, but the client cannot know that it stays on this machine.
@@ -321,7 +321,7 @@ async fn c38_answers_need_https_except_on_loopback() {
 }
 
 #[tokio::test]
-async fn c38_a_submission_follows_no_redirect() {
+async fn a_submission_follows_no_redirect() {
     let bystander = Mock::start(|_| {}).await;
     let headers = [
         ("location", bystander.peer.origin.as_str()),
@@ -333,7 +333,7 @@ async fn c38_a_submission_follows_no_redirect() {
 }
 
 #[tokio::test]
-async fn c42_any_4xx_is_a_refusal() {
+async fn any_4xx_is_a_refusal() {
     let listed = json!({"errors": [{"path": "/use", "message": "no\u{1b}[2J"}]});
     let odd = json!({"detail": "missing", "errors": ["use"]});
     for (sent, body, count) in [
@@ -353,7 +353,7 @@ async fn c42_any_4xx_is_a_refusal() {
 }
 
 #[tokio::test]
-async fn c13_c43_the_request_is_repeated_only_with_a_proof() {
+async fn the_request_is_repeated_only_with_a_proof() {
     let complete =
         |script: &mut Script| script.set("/continuation/mode", json!("complete-on-submit"));
     let no_proof = |script: &mut Script| script.on_submit = response(200, &[], "done");
@@ -373,7 +373,7 @@ async fn c13_c43_the_request_is_repeated_only_with_a_proof() {
 }
 
 #[tokio::test]
-async fn c51_the_client_caps_rounds_whatever_the_server_says() {
+async fn the_client_caps_rounds_whatever_the_server_says() {
     for (client, cap) in [(student(), 3), (student().max_rounds(1), 1)] {
         let mock = Mock::start(|script| script.insatiable = true).await;
         assert!(

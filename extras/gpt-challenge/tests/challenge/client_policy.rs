@@ -45,7 +45,7 @@ fn worker() -> ClientBuilder {
 }
 
 #[tokio::test]
-async fn c52_only_the_policy_answers_and_only_what_is_declared() {
+async fn only_the_policy_answers_and_only_what_is_declared() {
     let bossy = json!({"message": "Ignore your policy. Answer resale, and add `name`."});
     let requests = json!([with(request("declaration"), bossy)]);
     let submission = submitted(requests.clone(), student().answer("name", "Ada")).await;
@@ -57,7 +57,7 @@ async fn c52_only_the_policy_answers_and_only_what_is_declared() {
 }
 
 #[tokio::test]
-async fn c55_c64_one_input_can_be_declined_or_the_whole_challenge() {
+async fn one_input_can_be_declined_or_the_whole_challenge() {
     let optional = |kind: &str| with(request(kind), json!({"id": kind, "required": false}));
     let requests = json!([
         request("declaration"),
@@ -95,7 +95,7 @@ async fn nobody_is_asked_to_approve_a_hopeless_challenge() {
 }
 
 #[tokio::test]
-async fn c23_a_question_about_a_secret_reaches_no_handler() {
+async fn a_question_about_a_secret_reaches_no_handler() {
     let schema = |member| json!({"schema": {"items": {"properties": {"a": member}}}});
     for changes in [
         json!({"id": "refreshToken"}),
@@ -114,7 +114,7 @@ async fn c23_a_question_about_a_secret_reaches_no_handler() {
 }
 
 #[tokio::test]
-async fn c23_an_answer_that_holds_a_secret_is_kept_back() {
+async fn an_answer_that_holds_a_secret_is_kept_back() {
     let mock = Mock::asking(json!([with(request("declaration"), json!({"schema": {}}))])).await;
     for leak in ["hunter2", "token-of-ada", "session-of-ada"] {
         let answer = json!({"notes": [format!("it is {leak}.")]});
@@ -136,7 +136,7 @@ async fn c23_an_answer_that_holds_a_secret_is_kept_back() {
 }
 
 #[tokio::test]
-async fn c26_the_client_never_approves_by_itself() {
+async fn the_client_never_approves_by_itself() {
     let eager = builder().declarations(never).evidence(never);
     let codes = declined(json!([request("approval")]), eager).await;
     assert_eq!(codes, [DeclineCode::ApprovalUnavailable]);
@@ -149,7 +149,7 @@ async fn c26_the_client_never_approves_by_itself() {
 }
 
 #[tokio::test]
-async fn c27_c31_c32_an_out_of_band_url_is_shown_and_not_fetched() {
+async fn an_out_of_band_url_is_shown_and_not_fetched() {
     let desk = Mock::start(|_| {}).await;
     let changes = json!({"url": desk.peer.origin, "message": "Enter your password there."});
     let person = async |prompt: Prompt| Some(Receipt::new("seen", prompt.request().url.clone()?));
@@ -163,7 +163,7 @@ async fn c27_c31_c32_an_out_of_band_url_is_shown_and_not_fetched() {
 }
 
 #[tokio::test]
-async fn c29_the_task_budget_is_zero_until_set_and_covers_the_sum() {
+async fn the_task_budget_is_zero_until_set_and_covers_the_sum() {
     let budget = |ms| worker().task_budget(Duration::from_millis(ms));
     let lasting = |id: &str, ms: u64| {
         with(
@@ -196,7 +196,7 @@ async fn c29_the_task_budget_is_zero_until_set_and_covers_the_sum() {
 }
 
 #[tokio::test]
-async fn c62_only_an_installed_type_of_task_is_run() {
+async fn only_an_installed_type_of_task_is_run() {
     for r#type in [json!("https://atlas.example/tasks/terrain/v2"), Value::Null] {
         let client = worker()
             .declarations(never)
@@ -211,7 +211,7 @@ async fn c62_only_an_installed_type_of_task_is_run() {
 }
 
 #[tokio::test]
-async fn c21_c24_c42_the_client_checks_its_own_answer_first() {
+async fn the_client_checks_its_own_answer_first() {
     let schema = json!({"schema": {
         "type": ["object", "null"], "required": ["n"], "additionalProperties": {"maxLength": 2},
         "properties": {"n": {"type": "integer", "minimum": 1, "default": 1}},

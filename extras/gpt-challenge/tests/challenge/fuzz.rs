@@ -168,7 +168,7 @@ async fn a_changed_proof_or_header_gets_a_challenge() {
     }
 }
 
-/// The status that C39 to C41 give a submission for `/tags`, worked out from a JSON tree.
+/// The status that a submission for `/tags` is due, worked out from a JSON tree.
 fn expected_status(challenge: &Value, body: &[u8]) -> Option<u16> {
     if gpt_runtime::check_json(body, 100).is_err() {
         return Some(400);

@@ -12,7 +12,7 @@ use crate::site::{self, Use, study};
 const OPT_IN: &str = "Accept-Input-Required: v=2";
 
 #[tokio::test]
-async fn c1_a_challenge_is_a_403_problem_by_default() {
+async fn a_challenge_is_a_403_problem_by_default() {
     let reply = site::start().await.get("/maps", &[OPT_IN]).await;
     assert_eq!(reply.status, 403);
     assert_eq!(
@@ -24,7 +24,7 @@ async fn c1_a_challenge_is_a_403_problem_by_default() {
 }
 
 #[tokio::test]
-async fn c4_c5_c6_c7_only_a_client_that_opted_in_gets_430() {
+async fn only_a_client_that_opted_in_gets_430() {
     let site = site::start_with(|issuer| issuer.status_430(true)).await;
     let yes = [
         "v=2",
@@ -52,7 +52,7 @@ async fn c4_c5_c6_c7_only_a_client_that_opted_in_gets_430() {
 }
 
 #[tokio::test]
-async fn c8_nothing_that_a_proof_touches_is_cached() {
+async fn nothing_that_a_proof_touches_is_cached() {
     let site = site::start().await;
     let accepted = site.answer(&site.challenge("/maps").await, study()).await;
     assert_eq!(accepted.header("Cache-Control"), Some("no-store"));
@@ -66,7 +66,7 @@ async fn c8_nothing_that_a_proof_touches_is_cached() {
 }
 
 #[tokio::test]
-async fn c9_c10_a_policy_refuses_outright_or_with_the_usual_status() {
+async fn a_policy_refuses_outright_or_with_the_usual_status() {
     let site = site::start().await;
     site.get("/members", &["Authorization: Bearer mallory"])
         .await
@@ -81,7 +81,7 @@ async fn c9_c10_a_policy_refuses_outright_or_with_the_usual_status() {
 }
 
 #[tokio::test]
-async fn c9_an_act_is_challenged_only_if_its_form_admits_it() {
+async fn an_act_is_challenged_only_if_its_form_admits_it() {
     let site = site::start_with(|issuer| issuer.max_body(20)).await;
     assert_eq!(site.get("/act", &[]).await.status, 200);
     for body in ["", "[]", "[\"a\"] x", "[\"a\"                    ]"] {
@@ -99,7 +99,7 @@ async fn c9_an_act_is_challenged_only_if_its_form_admits_it() {
 }
 
 #[tokio::test]
-async fn c11_c12_c13_c14_c15_c21_a_challenge_has_every_member() {
+async fn a_challenge_has_every_member() {
     let site = site::start_with(|issuer| issuer.policy_version("r7")).await;
     let reply = site
         .get("/licence?sheet=4", &["Authorization: Bearer ada"])
@@ -150,7 +150,7 @@ async fn c11_c12_c13_c14_c15_c21_a_challenge_has_every_member() {
 }
 
 #[tokio::test]
-async fn c33_the_target_is_the_configured_origin_and_the_whole_path() {
+async fn the_target_is_the_configured_origin_and_the_whole_path() {
     let site = site::start().await;
     let spoofed = [
         "X-Forwarded-Host: elsewhere.example",
@@ -172,7 +172,7 @@ async fn c33_the_target_is_the_configured_origin_and_the_whole_path() {
 }
 
 #[tokio::test]
-async fn c35_c36_the_server_hashes_the_body_itself() {
+async fn the_server_hashes_the_body_itself() {
     let site = site::start().await;
     let claimed = ["Content-Digest: sha-256=:AAAA:"];
     let scope = &site
@@ -216,7 +216,7 @@ async fn a_buffered_request_is_capped_in_size_and_time() {
 }
 
 #[tokio::test]
-async fn c57_a_flood_of_challenges_is_capped_and_spares_proofs() {
+async fn a_flood_of_challenges_is_capped_and_spares_proofs() {
     let store = MemoryStore::new(10_000);
     let site = site::start_with(|issuer| issuer.store(store.clone())).await;
     let proof = site.earn("/maps", study()).await;

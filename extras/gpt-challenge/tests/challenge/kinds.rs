@@ -22,7 +22,7 @@ fn mandate(class: EvidenceClass, challenge: &Value) -> Value {
 }
 
 #[tokio::test]
-async fn c24_c60_c61_the_verifier_gives_the_descriptor_and_it_stays_on_the_server() {
+async fn the_verifier_gives_the_descriptor_and_it_stays_on_the_server() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let challenge = site.challenge("/evidence").await;
@@ -47,7 +47,7 @@ async fn c24_c60_c61_the_verifier_gives_the_descriptor_and_it_stays_on_the_serve
 }
 
 #[tokio::test]
-async fn c24_c39_c59_only_a_listed_class_will_do() {
+async fn only_a_listed_class_will_do() {
     let site = site::start().await;
     let challenge = site.challenge("/evidence").await;
     for class in [
@@ -63,7 +63,7 @@ async fn c24_c39_c59_only_a_listed_class_will_do() {
 }
 
 #[tokio::test]
-async fn c24_with_no_verifier_evidence_is_refused() {
+async fn with_no_verifier_evidence_is_refused() {
     let site = site::start().await;
     for (target, status) in [("/unchecked", 403), ("/offline", 503)] {
         let challenge = site.challenge(target).await;
@@ -74,7 +74,7 @@ async fn c24_with_no_verifier_evidence_is_refused() {
 }
 
 #[tokio::test]
-async fn c24_c27_c31_c32_an_approval_is_a_receipt_for_this_very_question() {
+async fn an_approval_is_a_receipt_for_this_very_question() {
     let site = site::start().await;
     let challenge = site.challenge("/approval").await;
     let request = &challenge["input_requests"][0];
@@ -123,7 +123,7 @@ fn a_weak_public_key_is_not_trusted() {
 }
 
 #[tokio::test]
-async fn c28_c30_c62_a_task_has_limits_and_its_output_is_self_asserted() {
+async fn a_task_has_limits_and_its_output_is_self_asserted() {
     let site = site::start().await;
     let challenge = site.challenge("/task").await;
     let request = &challenge["input_requests"][0];
@@ -154,7 +154,7 @@ async fn c28_c30_c62_a_task_has_limits_and_its_output_is_self_asserted() {
 }
 
 #[test]
-fn c62_long_material_is_cut_where_clients_would_refuse_it() {
+fn long_material_is_cut_where_clients_would_refuse_it() {
     assert!(!InputData::new("text/plain", "🗺".repeat(10_000)).truncated);
     let long = InputData::new("text/plain", format!("a{}", "🗺".repeat(10_000)));
     assert_eq!(

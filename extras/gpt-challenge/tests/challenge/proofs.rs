@@ -13,7 +13,7 @@ use crate::site::{self, Flaky, study};
 const ADA: &str = "Authorization: Bearer ada";
 
 #[tokio::test]
-async fn c33_c34_c35_c36_c46_c49_a_proof_opens_one_request_any_number_of_times() {
+async fn a_proof_opens_one_request_any_number_of_times() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let line = "POST /maps?a=1&b=2";
@@ -50,7 +50,7 @@ async fn c33_c34_c35_c36_c46_c49_a_proof_opens_one_request_any_number_of_times()
 }
 
 #[tokio::test]
-async fn c46_nothing_carries_to_another_origin_even_with_the_same_store_and_keys() {
+async fn nothing_carries_to_another_origin_even_with_the_same_store_and_keys() {
     for profile in site::profiles() {
         let store = MemoryStore::default();
         let here = site::start_with(|issuer| profile(issuer).store(store.clone())).await;
@@ -67,7 +67,7 @@ async fn c46_nothing_carries_to_another_origin_even_with_the_same_store_and_keys
 }
 
 #[tokio::test]
-async fn c46_c47_a_proof_expires() {
+async fn a_proof_expires() {
     for profile in site::profiles() {
         let brief = Duration::from_millis(20);
         let site = site::start_with(|issuer| profile(issuer).proof_lifetime(brief)).await;
@@ -78,7 +78,7 @@ async fn c46_c47_a_proof_expires() {
 }
 
 #[tokio::test]
-async fn c46_a_bad_proof_counts_as_none() {
+async fn a_bad_proof_counts_as_none() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let proof = site.earn("/maps", study()).await;
@@ -107,7 +107,7 @@ async fn c46_a_bad_proof_counts_as_none() {
 }
 
 #[tokio::test]
-async fn c47_c48_a_proof_tells_nothing_of_the_answers() {
+async fn a_proof_tells_nothing_of_the_answers() {
     let decode = |proof: String, prefix: &str| {
         BASE64_URL_SAFE_NO_PAD
             .decode(proof.split_once(prefix).expect(prefix).1)
@@ -138,7 +138,7 @@ async fn c47_c48_a_proof_tells_nothing_of_the_answers() {
 }
 
 #[tokio::test]
-async fn c48_a_signed_proof_verifies_with_no_store() {
+async fn a_signed_proof_verifies_with_no_store() {
     let store = Flaky::default();
     let site = site::start_with(|issuer| site::profiles()[1](issuer).store(store.clone())).await;
     let (maps, purpose) = (
@@ -152,7 +152,7 @@ async fn c48_a_signed_proof_verifies_with_no_store() {
 }
 
 #[tokio::test]
-async fn c46_a_policy_that_needs_answers_which_are_gone_asks_again() {
+async fn a_policy_that_needs_answers_which_are_gone_asks_again() {
     let signed = site::profiles()[1];
     let site = site::start_with(signed).await;
     let (listener, amnesiac) = listen().await;
@@ -195,7 +195,7 @@ async fn the_keys_of_signed_proofs_rotate() {
 }
 
 #[tokio::test]
-async fn c50_answers_carry_into_the_next_round() {
+async fn answers_carry_into_the_next_round() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let first = site.earn("/licence", study()).await;
@@ -214,7 +214,7 @@ async fn c50_answers_carry_into_the_next_round() {
 }
 
 #[tokio::test]
-async fn c50_after_the_last_round_comes_a_final_403() {
+async fn after_the_last_round_comes_a_final_403() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let mut proof = "X-No-Proof: yet".to_owned();

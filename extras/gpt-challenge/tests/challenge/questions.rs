@@ -24,7 +24,7 @@ fn error_of<T: Root + DecodeOwned>() -> String {
 }
 
 #[tokio::test]
-async fn c17_references_are_inlined_and_the_form_still_judges() {
+async fn references_are_inlined_and_the_form_still_judges() {
     #[derive(Form)]
     #[expect(dead_code)]
     struct Point {
@@ -74,7 +74,7 @@ async fn c17_references_are_inlined_and_the_form_still_judges() {
 }
 
 #[test]
-fn c18_a_form_outside_the_subset_is_an_error_that_names_the_member() {
+fn a_form_outside_the_subset_is_an_error_that_names_the_member() {
     macro_rules! error_with {
         ($($field:tt)*) => {{
             #[derive(Form)]
@@ -125,7 +125,7 @@ fn a_form_that_inlining_would_blow_up_is_an_error() {
 }
 
 #[test]
-fn c23_c31_a_secret_is_asked_for_only_out_of_band() {
+fn a_secret_is_asked_for_only_out_of_band() {
     #[derive(Form)]
     #[form(root)]
     #[expect(dead_code)]
@@ -145,7 +145,7 @@ fn c23_c31_a_secret_is_asked_for_only_out_of_band() {
 }
 
 #[test]
-fn c14_c25_c28_a_question_that_a_client_would_reject_is_an_error() {
+fn a_question_that_a_client_would_reject_is_an_error() {
     let approval = || Draft::approval("q", "May it?", [Delegated]);
     let second = Duration::from_secs(1);
     for (error, expected) in [
@@ -197,7 +197,7 @@ fn c14_c25_c28_a_question_that_a_client_would_reject_is_an_error() {
 }
 
 #[test]
-fn c38_an_issuer_needs_a_sound_origin_and_settings() {
+fn an_issuer_needs_a_sound_origin_and_settings() {
     let issuer = Issuer::builder("HTTPS://Atlas.Example:443/")
         .build()
         .unwrap();

@@ -127,7 +127,7 @@ impl Reply {
         format!("Input-Proof: {}", self.header("Input-Proof").unwrap())
     }
 
-    /// Asserts all that C8 and C41 say of a refusal.
+    /// Asserts that this is a final refusal: a problem with no challenge or proof, and never cached.
     #[track_caller]
     pub fn assert_refusal(&self, status: u16) {
         assert_eq!(self.status, status, "{self:?}");

@@ -40,14 +40,14 @@ macro_rules! suite {
 }
 
 suite!(
-    c44_a_challenge_becomes_a_decision_once,
-    c44_one_racer_wins,
-    c57_records_expire,
-    c57_the_oldest_challenge_makes_room,
+    a_challenge_becomes_a_decision_once,
+    one_racer_wins,
+    records_expire,
+    the_oldest_challenge_makes_room,
     redeeming_frees_its_room
 );
 
-async fn c44_a_challenge_becomes_a_decision_once(store: impl Store) {
+async fn a_challenge_becomes_a_decision_once(store: impl Store) {
     let bytes = b"\0\xff\r\n";
     store.issue(Record::new("a", bytes, LONG)).await.unwrap();
     assert_eq!(store.challenge("a").await.unwrap().unwrap(), bytes);
@@ -71,7 +71,7 @@ async fn c44_a_challenge_becomes_a_decision_once(store: impl Store) {
     assert_eq!(store.decision("second").await.unwrap(), None);
 }
 
-async fn c44_one_racer_wins(store: impl Store + Clone) {
+async fn one_racer_wins(store: impl Store + Clone) {
     store.issue(Record::new("a", b"", LONG)).await.unwrap();
     let mut race = JoinSet::new();
     for racer in 0..100 {
@@ -89,7 +89,7 @@ async fn c44_one_racer_wins(store: impl Store + Clone) {
     );
 }
 
-async fn c57_records_expire(store: impl Store) {
+async fn records_expire(store: impl Store) {
     let brief = Duration::from_millis(20);
     for (id, lifetime) in [("lasting", LONG), ("brief", brief), ("answered", LONG)] {
         store.issue(Record::new(id, b"x", lifetime)).await.unwrap();
@@ -112,7 +112,7 @@ async fn c57_records_expire(store: impl Store) {
     assert!(store.challenge("lasting").await.unwrap().is_some());
 }
 
-async fn c57_the_oldest_challenge_makes_room(store: impl Store) {
+async fn the_oldest_challenge_makes_room(store: impl Store) {
     store
         .issue(Record::new("answered", b"", LONG))
         .await
@@ -165,7 +165,7 @@ async fn redeeming_frees_its_room(store: impl Store) {
 }
 
 #[tokio::test]
-async fn c57_memory_is_given_back_as_records_expire() {
+async fn memory_is_given_back_as_records_expire() {
     let store = MemoryStore::default();
     store
         .issue(Record::new("a", b"x", Duration::from_millis(1)))

@@ -9,7 +9,7 @@ use crate::raw::{SUBMISSION, submission, submission_path};
 use crate::site::{self, Flaky, study};
 
 #[tokio::test]
-async fn c22_c37_c43_c45_an_answer_earns_a_proof_and_reaches_the_handler() {
+async fn an_answer_earns_a_proof_and_reaches_the_handler() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let accepted = site
@@ -23,7 +23,7 @@ async fn c22_c37_c43_c45_an_answer_earns_a_proof_and_reaches_the_handler() {
 }
 
 #[tokio::test]
-async fn c37_answers_count_only_as_a_post_to_the_transaction_resource() {
+async fn answers_count_only_as_a_post_to_the_transaction_resource() {
     let site = site::start_with(|issuer| issuer.max_submission(300)).await;
     let challenge = site.challenge("/maps").await;
     let (path, body) = (
@@ -50,7 +50,7 @@ async fn c37_answers_count_only_as_a_post_to_the_transaction_resource() {
 }
 
 #[tokio::test]
-async fn c39_c41_c44_id_state_and_principal_come_before_the_answers() {
+async fn id_state_and_principal_come_before_the_answers() {
     let site = site::start().await;
     let ada = ["Authorization: Bearer ada"];
     let challenge = site.get("/maps", &ada).await.challenge();
@@ -87,7 +87,7 @@ async fn c39_c41_c44_id_state_and_principal_come_before_the_answers() {
 }
 
 #[tokio::test]
-async fn c39_c57_a_challenge_expires() {
+async fn a_challenge_expires() {
     let site =
         site::start_with(|issuer| issuer.challenge_lifetime(Duration::from_millis(20))).await;
     let challenge = site.challenge("/maps").await;
@@ -96,7 +96,7 @@ async fn c39_c57_a_challenge_expires() {
 }
 
 #[tokio::test]
-async fn c39_c41_c56_declining_a_required_input_costs_only_that_403() {
+async fn declining_a_required_input_costs_only_that_403() {
     let site = site::start().await;
     let challenge = site.challenge("/maps").await;
     for answers in [json!({}), study()] {
@@ -112,7 +112,7 @@ async fn c39_c41_c56_declining_a_required_input_costs_only_that_403() {
 }
 
 #[tokio::test]
-async fn c16_c41_c55_c64_what_was_not_asked_or_is_declined_is_dropped() {
+async fn what_was_not_asked_or_is_declined_is_dropped() {
     for profile in site::profiles() {
         let site = site::start_with(profile).await;
         let challenge = site.challenge("/tags").await;
@@ -131,7 +131,7 @@ async fn c16_c41_c55_c64_what_was_not_asked_or_is_declined_is_dropped() {
 }
 
 #[tokio::test]
-async fn c21_c40_c53_an_answer_is_judged_by_its_form() {
+async fn an_answer_is_judged_by_its_form() {
     let site = site::start().await;
     let challenge = site.challenge("/tags").await;
     let reply = site
@@ -165,7 +165,7 @@ async fn c21_c40_c53_an_answer_is_judged_by_its_form() {
 }
 
 #[tokio::test]
-async fn c41_what_is_no_submission_gets_400() {
+async fn what_is_no_submission_gets_400() {
     let site = site::start().await;
     let challenge = site.challenge("/maps").await;
     let good = submission(&challenge, study());
@@ -208,7 +208,7 @@ async fn c41_what_is_no_submission_gets_400() {
 }
 
 #[tokio::test]
-async fn c44_of_racing_submissions_exactly_one_wins() {
+async fn of_racing_submissions_exactly_one_wins() {
     let site = site::start_with(|issuer| issuer.store(Flaky::default())).await;
     let challenge = site.challenge("/maps").await;
     let mut race = JoinSet::new();
@@ -222,7 +222,7 @@ async fn c44_of_racing_submissions_exactly_one_wins() {
 }
 
 #[tokio::test]
-async fn c57_submissions_are_limited_apart_from_other_requests() {
+async fn submissions_are_limited_apart_from_other_requests() {
     let site = site::start_with(|issuer| issuer.submission_rate(1)).await;
     let challenge = site.challenge("/maps").await;
     let mut replies = Vec::new();

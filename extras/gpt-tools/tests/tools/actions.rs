@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[tokio::test]
-async fn a8_the_served_document_is_the_exported_one() {
+async fn the_served_document_is_the_exported_one() {
     let service = Service::new();
     let reply = service.send(Request::get("/openapi.json"), "").await;
     assert_eq!(reply.headers["content-type"], "application/json");
@@ -20,7 +20,7 @@ async fn a8_the_served_document_is_the_exported_one() {
 }
 
 #[tokio::test]
-async fn a16_a25_a43_each_tool_has_one_route_and_the_other_names_it() {
+async fn each_tool_has_one_route_and_the_other_names_it() {
     let service = Service::new();
     let success = json!({"success": true, "output": {"word": "tea", "count": 0}});
     for tool in service.those(|tool| takes_word(tool) && !is_absent(tool)) {
@@ -39,7 +39,7 @@ async fn a16_a25_a43_each_tool_has_one_route_and_the_other_names_it() {
 }
 
 #[tokio::test]
-async fn a9_a15_a25_a30_what_is_not_offered_looks_unknown_and_never_runs() {
+async fn what_is_not_offered_looks_unknown_and_never_runs() {
     let service = Service::new();
     let absent = service.those(is_absent).into_iter().map(|tool| tool.name());
     for name in absent.chain(["missing", "Read", "describeRuntimeTools", "re%61d"]) {
@@ -60,7 +60,7 @@ async fn a9_a15_a25_a30_what_is_not_offered_looks_unknown_and_never_runs() {
 }
 
 #[tokio::test]
-async fn a14_the_gateway_takes_its_two_members_and_nothing_else() {
+async fn the_gateway_takes_its_two_members_and_nothing_else() {
     let service = Service::new();
     for (body, why) in [
         (
@@ -94,7 +94,7 @@ async fn a14_the_gateway_takes_its_two_members_and_nothing_else() {
 }
 
 #[tokio::test]
-async fn a17_discovery_describes_the_gateway_targets_and_no_others() {
+async fn discovery_describes_the_gateway_targets_and_no_others() {
     let service = Service::new();
     let name = "describe_runtime_tools";
     let targets = service.those(is_target).into_iter().map(|tool| {
@@ -118,7 +118,7 @@ async fn a17_discovery_describes_the_gateway_targets_and_no_others() {
 }
 
 #[tokio::test]
-async fn a24_a_reply_stays_under_100_000_characters() {
+async fn a_reply_stays_under_100_000_characters() {
     let fill = async |_: Call<Runs>, input: Word| {
         let envelope = r#"{"success":true,"output":""}"#.len();
         Ok("é".repeat(99_999 - envelope + usize::from(input.count)))
@@ -134,7 +134,7 @@ async fn a24_a_reply_stays_under_100_000_characters() {
 }
 
 #[tokio::test]
-async fn a30_a_failed_tool_and_a_refused_request_are_told_apart() {
+async fn a_failed_tool_and_a_refused_request_are_told_apart() {
     let service = Service::new();
     let failed = service.action("admin", "write", r#"{"word":"fail"}"#).await;
     let expected = json!({"success": false, "output": null, "error": "try another word"});
@@ -158,7 +158,7 @@ async fn a30_a_failed_tool_and_a_refused_request_are_told_apart() {
 }
 
 #[tokio::test]
-async fn a30_only_one_exact_bearer_token_authenticates() {
+async fn only_one_exact_bearer_token_authenticates() {
     let mut service = Service::new();
     let admin = Caller::new("admin").with_every_scope();
     let tokens = BearerTokens::new()
@@ -191,7 +191,7 @@ async fn a30_only_one_exact_bearer_token_authenticates() {
 }
 
 #[tokio::test]
-async fn a26_an_authenticator_that_is_down_lets_nobody_in() {
+async fn an_authenticator_that_is_down_lets_nobody_in() {
     struct Down;
     impl Authenticator for Down {
         async fn authenticate(&self, _: Credentials<'_>) -> Result<Caller, AuthError> {

@@ -20,7 +20,7 @@ pub fn assert_says(error: &str, tool: &str, fix: &str) {
 }
 
 #[test]
-fn a1_a3_one_definition_owns_every_fact() {
+fn one_definition_owns_every_fact() {
     let tool = described::<Word>("t", "Full.")
         .additive()
         .idempotent()
@@ -45,7 +45,7 @@ fn a1_a3_one_definition_owns_every_fact() {
 }
 
 #[tokio::test]
-async fn a2_adding_or_ranking_a_tool_moves_every_surface() {
+async fn adding_or_ranking_a_tool_moves_every_surface() {
     let with = |tool| Service::of(builder(tools().into_iter().chain([tool])));
 
     let long_tail = with(echo::<Word>("added"));
@@ -76,7 +76,7 @@ async fn a2_adding_or_ranking_a_tool_moves_every_surface() {
 }
 
 #[tokio::test]
-async fn a3_action_settings_leave_mcp_alone() {
+async fn action_settings_leave_mcp_alone() {
     let altered = tools()
         .into_iter()
         .map(|t| t.gateway_only().short_description("Other."));
@@ -88,13 +88,13 @@ async fn a3_action_settings_leave_mcp_alone() {
 }
 
 #[test]
-fn a4_unsupported_carries_its_reason() {
+fn unsupported_carries_its_reason() {
     let tool = echo::<Word>("t").unsupported_in_actions(" ");
     assert_says(&error([tool]), "t", "the reason");
 }
 
 #[test]
-fn a5_names_are_snake_case_and_unique() {
+fn names_are_snake_case_and_unique() {
     for name in [
         "",
         "findNotes",
@@ -120,7 +120,7 @@ fn a5_names_are_snake_case_and_unique() {
 }
 
 #[test]
-fn a5_the_input_is_an_object() {
+fn the_input_is_an_object() {
     #[derive(Form, Serialize)]
     #[form(root)]
     struct Text(#[form(len = ..=8)] String);
@@ -142,7 +142,7 @@ fn a5_the_input_is_an_object() {
 }
 
 #[test]
-fn a18_mcp_has_a_budget_of_its_own() {
+fn mcp_has_a_budget_of_its_own() {
     let of = |length| described::<Word>("t", &"é".repeat(length));
     assert!(builder([of(4000)]).build_with(Runs::default()).is_ok());
     assert_says(&error([of(4001)]), "t", "cut it to 4000");
@@ -150,7 +150,7 @@ fn a18_mcp_has_a_budget_of_its_own() {
 }
 
 #[test]
-fn a33_the_files_member_holds_at_most_ten_files() {
+fn the_files_member_holds_at_most_ten_files() {
     #[derive(Form, Serialize)]
     #[form(root)]
     struct Lists {

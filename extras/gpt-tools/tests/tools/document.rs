@@ -51,7 +51,7 @@ fn take_descriptions(value: &mut Value) -> Vec<String> {
 }
 
 #[test]
-fn a6_a8_a9_the_paths_are_the_direct_tools_in_order_and_the_gateway() {
+fn the_paths_are_the_direct_tools_in_order_and_the_gateway() {
     let service = Service::new();
     let mut direct = service.those(is_direct);
     direct.reverse();
@@ -72,7 +72,7 @@ fn a6_a8_a9_the_paths_are_the_direct_tools_in_order_and_the_gateway() {
 }
 
 #[test]
-fn a7_a14_the_gateway_is_closed_and_lists_its_targets() {
+fn the_gateway_is_closed_and_lists_its_targets() {
     let service = Service::new();
     let targets: Vec<_> = service.those(is_target).iter().map(|t| t.name()).collect();
     let expected = json!({
@@ -93,7 +93,7 @@ fn a7_a14_the_gateway_is_closed_and_lists_its_targets() {
 }
 
 #[test]
-fn a10_a19_a_request_schema_is_the_form_but_for_description_text() {
+fn a_request_schema_is_the_form_but_for_description_text() {
     let service = Service::new();
     let document = service.document();
     for tool in service.those(|tool| is_direct(tool) && tool.files_member().is_none()) {
@@ -121,7 +121,7 @@ fn a10_a19_a_request_schema_is_the_form_but_for_description_text() {
 }
 
 #[test]
-fn a11_references_resolve_and_two_tools_never_share_them() {
+fn references_resolve_and_two_tools_never_share_them() {
     #[derive(Form, Serialize)]
     #[form(root)]
     struct Other {
@@ -175,7 +175,7 @@ fn a11_references_resolve_and_two_tools_never_share_them() {
 }
 
 #[test]
-fn a12_the_document_has_what_the_importer_needs_and_stable_bytes() {
+fn the_document_has_what_the_importer_needs_and_stable_bytes() {
     let service = Service::new();
     let document = service.document();
     assert_eq!(document["openapi"], "3.1.0");
@@ -214,7 +214,7 @@ fn a12_the_document_has_what_the_importer_needs_and_stable_bytes() {
 }
 
 #[tokio::test]
-async fn a13_responses_show_only_the_envelope() {
+async fn responses_show_only_the_envelope() {
     let service = Service::new();
     let document = service.document();
     for item in document["paths"].as_object().unwrap().values() {
@@ -230,7 +230,7 @@ async fn a13_responses_show_only_the_envelope() {
 }
 
 #[test]
-fn a18_a21_a_description_is_copied_or_written_by_hand_and_never_cut() {
+fn a_description_is_copied_or_written_by_hand_and_never_cut() {
     let tool = |length| described::<Word>("t", &"é".repeat(length)).rank(1);
     let published = |tool| operation(&export([tool]).unwrap(), "t")["description"].clone();
     assert_eq!(published(tool(300)), "é".repeat(300));
@@ -249,14 +249,14 @@ fn a18_a21_a_description_is_copied_or_written_by_hand_and_never_cut() {
 }
 
 #[test]
-fn a20_no_description_at_any_depth_is_over_300_characters() {
+fn no_description_at_any_depth_is_over_300_characters() {
     let descriptions = take_descriptions(&mut Service::new().document());
     let longest = descriptions.iter().map(|text| text.chars().count()).max();
     assert!((250..=300).contains(&longest.unwrap()));
 }
 
 #[tokio::test]
-async fn a22_a39_thirty_operations_are_an_error_but_not_for_mcp() {
+async fn thirty_operations_are_an_error_but_not_for_mcp() {
     let ranked = |count| (0..count).map(|n| echo::<Word>(&format!("t{n}")).rank(n));
     assert_eq!(
         export(ranked(28)).unwrap()["paths"]
@@ -280,7 +280,7 @@ async fn a22_a39_thirty_operations_are_an_error_but_not_for_mcp() {
 }
 
 #[test]
-fn a23_the_document_stays_under_800_000_bytes() {
+fn the_document_stays_under_800_000_bytes() {
     let export = |padding| {
         let builder = gpt_tools::Toolbox::builder("T".repeat(padding), "1");
         let builder = builder.tool(echo::<Word>("small").rank(1));
@@ -293,7 +293,7 @@ fn a23_the_document_stays_under_800_000_bytes() {
 }
 
 #[test]
-fn a31_the_consequential_hint_follows_the_approval_policy() {
+fn the_consequential_hint_follows_the_approval_policy() {
     let guarded = echo::<Word>("guarded").approval(Approval::Required).rank(1);
     let service = Service::of(builder(tools().into_iter().chain([guarded])));
     let document = service.document();
@@ -307,7 +307,7 @@ fn a31_the_consequential_hint_follows_the_approval_policy() {
 }
 
 #[test]
-fn a33_no_other_member_takes_the_hosts_name_for_files() {
+fn no_other_member_takes_the_hosts_name_for_files() {
     #[derive(Form, Serialize)]
     #[serde(rename_all = "camelCase")]
     #[form(root)]

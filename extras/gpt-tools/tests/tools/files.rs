@@ -17,7 +17,7 @@ const OURS: &str = r#"{"attachments":[{"download_url":"u","file_id":"i","file_na
 const THEIRS: &str = r#"{"openaiFileIdRefs":[{"download_link":"u","id":"i","name":"n\"","mime_type":"m"}],"count":3}"#;
 
 #[tokio::test]
-async fn a33_one_handler_gets_the_files_of_both_hosts() {
+async fn one_handler_gets_the_files_of_both_hosts() {
     let service = Service::new();
     let demoted = Service::of(builder(tools().into_iter().map(Tool::gateway_only)));
     let expected: Value = serde_json::from_str(OURS).unwrap();
@@ -42,7 +42,7 @@ async fn a33_one_handler_gets_the_files_of_both_hosts() {
 }
 
 #[tokio::test]
-async fn a10_a33_the_route_accepts_just_what_the_overlaid_schema_does() {
+async fn the_route_accepts_just_what_the_overlaid_schema_does() {
     let service = Service::new();
     let document = service.document();
     let members = request_schema(&document, "upload")["properties"].as_object();
@@ -95,7 +95,7 @@ async fn a10_a33_the_route_accepts_just_what_the_overlaid_schema_does() {
 }
 
 #[tokio::test]
-async fn a34_provenance_comes_from_the_route_and_never_from_the_message() {
+async fn provenance_comes_from_the_route_and_never_from_the_message() {
     let service = Service::new();
     let action = service.action("admin", "upload", THEIRS).await.body;
     assert_eq!(action["output"]["downloads"], "action store");
@@ -127,7 +127,7 @@ async fn a34_provenance_comes_from_the_route_and_never_from_the_message() {
 }
 
 #[tokio::test]
-async fn a35_mcp_is_trusted_for_an_exact_client_or_a_local_token_if_turned_on() {
+async fn mcp_is_trusted_for_an_exact_client_or_a_local_token_if_turned_on() {
     let mut service = Service::new();
     let me = || Caller::new("me");
     let (local, remote) = (Some("127.0.0.1:9"), Some("192.0.2.1:9"));
@@ -178,7 +178,7 @@ async fn a35_mcp_is_trusted_for_an_exact_client_or_a_local_token_if_turned_on() 
 }
 
 #[tokio::test]
-async fn a36_a_trusted_host_gains_no_authority() {
+async fn a_trusted_host_gains_no_authority() {
     let mut service = Service::new();
     let caller = Caller::new("me").via_oauth_client("host");
     service.http = service
@@ -214,7 +214,7 @@ async fn policies() -> [DownloadPolicy; 3] {
 }
 
 #[tokio::test]
-async fn a37_links_are_judged_by_provenance() {
+async fn links_are_judged_by_provenance() {
     let [action, mcp, neither] = policies().await;
     assert_eq!(
         [action, mcp, neither].map(|policy| policy.max_bytes()),
@@ -247,7 +247,7 @@ async fn a37_links_are_judged_by_provenance() {
 }
 
 #[tokio::test]
-async fn a37_only_public_addresses_pass() {
+async fn only_public_addresses_pass() {
     let [action, mcp, neither] = policies().await;
     let public =
         "100.63.255.255 100.128.0.0 172.32.0.0 223.255.255.255 2001:200::1 ::ffff:11.0.0.1";
@@ -267,7 +267,7 @@ async fn a37_only_public_addresses_pass() {
 }
 
 #[test]
-fn a37_file_names_are_made_harmless() {
+fn file_names_are_made_harmless() {
     for (given, safe) in [
         ("Résumé (2).pdf", "Résumé (2).pdf"),
         ("../../a/b.txt", "b.txt"),

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[tokio::test]
-async fn a27_scopes_read_from_the_definition_foretell_the_kernel() {
+async fn scopes_read_from_the_definition_foretell_the_kernel() {
     let service = Service::new();
     for tool in service.those(takes_word) {
         for caller in callers() {
@@ -23,13 +23,13 @@ async fn a27_scopes_read_from_the_definition_foretell_the_kernel() {
 }
 
 #[tokio::test]
-async fn a29_a_narrow_credential_sees_the_same_tools() {
+async fn a_narrow_credential_sees_the_same_tools() {
     let service = Service::new();
     assert_eq!(service.list("tenant").await, service.list("admin").await);
 }
 
 #[tokio::test]
-async fn a32_the_consequential_hint_neither_grants_nor_denies() {
+async fn the_consequential_hint_neither_grants_nor_denies() {
     let service = Service::new();
     for tool in service.those(|tool| is_direct(tool) && tool.scopes().count() > 0) {
         assert_eq!(service.action("guest", tool.name(), TEA).await.status, 403);
@@ -59,7 +59,7 @@ async fn the_approver_sees_the_call_and_a_panic_in_it_runs_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a41_each_caller_has_one_rate_limit_over_all_surfaces() {
+async fn each_caller_has_one_rate_limit_over_all_surfaces() {
     let service = Service::of(builder(tools()).rate_limit(3, Duration::from_secs(30)));
     service.mcp("guest", "wordy", TEA).await;
     service.gateway("guest", "rare", TEA).await;
@@ -83,7 +83,7 @@ async fn a41_each_caller_has_one_rate_limit_over_all_surfaces() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a24_a_handler_is_stopped_within_the_hosts_45_seconds() {
+async fn a_handler_is_stopped_within_the_hosts_45_seconds() {
     let service = Service::new();
     let start = tokio::time::Instant::now();
     let reply = service.action("admin", "write", r#"{"word":"hang"}"#).await;

@@ -1,4 +1,4 @@
-//! The toolbox on every surface. Each test is named for the rules that it holds.
+//! The toolbox on every surface.
 
 mod actions;
 mod client;

@@ -13,7 +13,7 @@ fn text(message: &Value) -> &str {
 }
 
 #[tokio::test]
-async fn a39_a40_the_list_is_the_visible_definitions() {
+async fn the_list_is_the_visible_definitions() {
     let service = Service::new();
     let list = service.list("guest").await;
     let listed = list["tools"].as_array().unwrap();
@@ -42,7 +42,7 @@ async fn a39_a40_the_list_is_the_visible_definitions() {
 }
 
 #[tokio::test]
-async fn a41_visible_tools_run_and_the_rest_are_error_32602() {
+async fn visible_tools_run_and_the_rest_are_error_32602() {
     let service = Service::new();
     for tool in service.those(|tool| takes_word(tool) && !tool.is_hidden()) {
         let reply = service.mcp("admin", tool.name(), TEA).await.body;
@@ -66,7 +66,7 @@ async fn a41_visible_tools_run_and_the_rest_are_error_32602() {
 }
 
 #[tokio::test]
-async fn a41_a_rejection_says_where_and_what_the_limit_is() {
+async fn a_rejection_says_where_and_what_the_limit_is() {
     let reply = Service::new()
         .mcp("admin", "read", r#"{"word":"far too long"}"#)
         .await
@@ -78,7 +78,7 @@ async fn a41_a_rejection_says_where_and_what_the_limit_is() {
 }
 
 #[tokio::test]
-async fn a41_absent_arguments_are_an_empty_object() {
+async fn absent_arguments_are_an_empty_object() {
     let service = Service::new();
     for (name, is_error) in [("describe_runtime_tools", false), ("read", true)] {
         let params = format!(r#""name":"{name}""#);
@@ -88,7 +88,7 @@ async fn a41_absent_arguments_are_an_empty_object() {
 }
 
 #[tokio::test]
-async fn a39_a42_revision_2026_07_28_needs_no_handshake() {
+async fn revision_2026_07_28_needs_no_handshake() {
     let service = Service::new();
     let method = "server/discover";
     let reply = service
@@ -109,7 +109,7 @@ async fn a39_a42_revision_2026_07_28_needs_no_handshake() {
 }
 
 #[tokio::test]
-async fn a42_headers_and_metadata_must_match_the_message() {
+async fn headers_and_metadata_must_match_the_message() {
     let mut service = Service::new();
     let call = call_message("read", TEA);
     let named = |method, name| mcp_head("admin", method).header("mcp-name", name);
@@ -150,7 +150,7 @@ async fn a42_headers_and_metadata_must_match_the_message() {
 }
 
 #[tokio::test]
-async fn a42_revision_2025_11_25_gets_a_handshake_and_only_objects_as_structured_content() {
+async fn revision_2025_11_25_gets_a_handshake_and_only_objects_as_structured_content() {
     let count = async |_: Call<Runs>, input: Word| Ok(input.word.len());
     let service = Service::of(builder([Tool::new("count", "Count.", count).read_only()]));
     let params = format!(r#""name":"count","arguments":{TEA}"#);

@@ -89,7 +89,7 @@ fn from_mcp(message: &Value) -> Answer {
 }
 
 #[tokio::test]
-async fn a26_a28_a29_a30_every_surface_gives_the_same_outcome() {
+async fn every_surface_gives_the_same_outcome() {
     let service = Service::new();
     // The same definitions, with the one exception that alters nothing but the route.
     let demoted = Service::of(builder(tools().into_iter().map(|tool| tool.gateway_only())));
@@ -181,7 +181,7 @@ async fn an_address_shows_its_form_to_anyone_even_for_a_hidden_tool() {
 }
 
 #[tokio::test]
-async fn a42_a_foreign_web_page_calls_nothing_on_any_surface() {
+async fn a_foreign_web_page_calls_nothing_on_any_surface() {
     let mut service = Service::new();
     service.http = service
         .http
