@@ -3,11 +3,11 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashSet, VecDeque};
 
+use gpt_schema::pattern;
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
-use regex_automata::util::start;
+use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
-use regex_syntax::hir::{Hir, HirKind, Look};
 
 use crate::format::Format;
 
@@ -39,10 +39,7 @@ impl Overlap {
 impl Language {
     /// Fails if the runtime could not match the ECMA-262 pattern.
     pub fn new(pattern: &str) -> Result<Self, String> {
-        Ok(Self::translated(
-            pattern,
-            crate::pattern::translate(pattern)?,
-        ))
+        Ok(Self::translated(pattern, pattern::translate(pattern)?))
     }
 
     pub fn of(format: Format) -> Self {
@@ -73,11 +70,7 @@ impl Language {
 
     /// The length in code points of the longest string, if there is one.
     pub fn max_len(&self) -> Option<u64> {
-        let hir = regex_syntax::parse(&self.translated).ok()?;
-        let properties = hir.properties();
-        let anchored = properties.look_set_prefix().contains(Look::Start)
-            && properties.look_set_suffix().contains(Look::End);
-        longest_match(&hir).filter(|_| anchored)
+        Some(pattern::lengths(&self.pattern).1).filter(|&it| it < u64::MAX)
     }
 
     /// Compares two languages by walking their automata in step. Also counts the transitions tried.
@@ -147,15 +140,8 @@ impl Automaton {
             .match_kind(MatchKind::All)
             .minimum_cache_clear_count(Some(0));
         // Without a needless prefix the automaton dies at the first mismatch, which ends a walk.
-        let looks = regex_syntax::parse(regex)
-            .ok()?
-            .properties()
-            .look_set_prefix();
-        let before = if looks.contains(Look::Start) {
-            ""
-        } else {
-            "(?s:.)*"
-        };
+        let (anchored, _) = pattern::anchors(&syntax::parse(regex).ok()?);
+        let before = if anchored { "" } else { "(?s:.)*" };
         let whole = format!("{before}(?:{regex})(?s:.)*");
         let dfa = DFA::builder().configure(config).build(&whole).ok()?;
         let cache = RefCell::new(dfa.create_cache());
@@ -178,22 +164,6 @@ impl Automaton {
     fn accepts(&self, state: LazyStateID) -> Option<bool> {
         let end = self.dfa.next_eoi_state(&mut self.cache.borrow_mut(), state);
         Some(end.ok()?.is_match())
-    }
-}
-
-fn longest_match(hir: &Hir) -> Option<u64> {
-    match hir.kind() {
-        HirKind::Empty | HirKind::Look(_) => Some(0),
-        HirKind::Class(_) => Some(1),
-        HirKind::Literal(literal) => Some(str::from_utf8(&literal.0).ok()?.chars().count() as u64),
-        HirKind::Capture(group) => longest_match(&group.sub),
-        HirKind::Repetition(it) => longest_match(&it.sub)?.checked_mul(it.max?.into()),
-        HirKind::Concat(parts) => parts
-            .iter()
-            .try_fold(0, |sum, it| longest_match(it)?.checked_add(sum)),
-        HirKind::Alternation(parts) => parts
-            .iter()
-            .try_fold(0, |max, it| Some(longest_match(it)?.max(max))),
     }
 }
 

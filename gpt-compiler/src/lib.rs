@@ -18,7 +18,6 @@ mod build;
 mod check;
 mod emit;
 mod errors;
-mod format;
 mod ir;
 mod json;
 #[cfg(feature = "pattern")]
@@ -35,6 +34,7 @@ pub use gpt_review as review;
 #[cfg(feature = "schema-file")]
 #[doc(inline)]
 pub use gpt_schema::file as schema_file;
+use gpt_schema::format;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 

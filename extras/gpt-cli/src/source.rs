@@ -89,8 +89,7 @@ impl Source {
         let text = str::from_utf8(&self.bytes).ok()?;
         let mut value: &RawValue =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        for step in pointer.split('/').skip(1) {
-            let step = step.replace("~1", "/").replace("~0", "~");
+        for step in gpt_schema::pointer::steps(pointer) {
             value = match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
                 Ok(items) => items.get(step.parse::<usize>().ok()?)?,
                 Err(_) => serde_json::from_str::<HashMap<String, &RawValue>>(value.get())

@@ -1,5 +1,7 @@
 use std::fmt::{self, Write};
 
+pub(super) use gpt_schema::pointer::child;
+
 /// A place in a body, shown like a JSON Pointer: `/content/*/text`, or `root` for the whole.
 ///
 /// `*` stands for any item of a list or any member of a map.
@@ -30,11 +32,6 @@ impl fmt::Display for Path {
             false => f.write_char(c),
         })
     }
-}
-
-/// The JSON Pointer one step below `pointer`.
-pub(super) fn child(pointer: &str, step: &str) -> String {
-    format!("{pointer}/{}", step.replace('~', "~0").replace('/', "~1"))
 }
 
 /// A pointer into a form, without the level of its definition: `/$defs/Node2/x` is `/$defs/Node/x`.

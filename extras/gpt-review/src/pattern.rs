@@ -1,22 +1,16 @@
 //! The lengths that a pattern or format allows, and strings that are likely to match it.
 
 use fastrand::Rng;
-use regex_syntax::hir::{Class, Hir, HirKind, Look};
+pub use gpt_schema::pattern::parse;
+use gpt_schema::pattern::{self, anchors};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::graph::Span;
 
-/// `None` for what needs backtracking, such as look-around.
-pub fn parse(pattern: &str) -> Option<Hir> {
-    regex_syntax::parse(&jsonschema_regex::to_rust_regex(pattern).ok()?).ok()
-}
-
 /// No string of another length matches.
 pub fn lengths(pattern: &str) -> Span {
-    match parse(pattern) {
-        Some(hir) if anchors(&hir) == (true, true) => width(&hir),
-        Some(hir) => Span::at_least(width(&hir).min),
-        None => Span::default(),
-    }
+    let (min, max) = pattern::lengths(pattern);
+    Span { min, max }
 }
 
 pub fn format_lengths(format: &str) -> Span {
@@ -30,40 +24,8 @@ pub fn format_lengths(format: &str) -> Span {
     Span { min, max }
 }
 
-fn anchors(hir: &Hir) -> (bool, bool) {
-    let properties = hir.properties();
-    (
-        properties.look_set_prefix().contains(Look::Start),
-        properties.look_set_suffix().contains(Look::End),
-    )
-}
-
-/// The length of a match in code points. The regex library counts bytes.
 fn width(hir: &Hir) -> Span {
-    let (min, max) = match hir.kind() {
-        HirKind::Empty | HirKind::Look(_) => (0, 0),
-        HirKind::Literal(literal) => {
-            let count = String::from_utf8_lossy(&literal.0).chars().count() as u64;
-            (count, count)
-        }
-        HirKind::Class(_) => (1, 1),
-        HirKind::Capture(group) => return width(&group.sub),
-        HirKind::Repetition(repeat) => {
-            let each = width(&repeat.sub);
-            let most = repeat.max.map_or(u64::MAX, u64::from);
-            let least = each.min.saturating_mul(repeat.min.into());
-            (least, each.max.saturating_mul(most))
-        }
-        HirKind::Concat(parts) => parts.iter().map(width).fold((0, 0), |(min, max), part| {
-            (part.min.saturating_add(min), part.max.saturating_add(max))
-        }),
-        HirKind::Alternation(choices) => {
-            let widths = choices.iter().map(width);
-            widths.fold((u64::MAX, 0), |(min, max), it| {
-                (it.min.min(min), it.max.max(max))
-            })
-        }
-    };
+    let (min, max) = pattern::width(hir);
     Span { min, max }
 }
 

@@ -4,3 +4,8 @@
 
 #[cfg(feature = "file")]
 pub mod file;
+pub mod format;
+#[cfg(feature = "pattern")]
+pub mod pattern;
+#[cfg(feature = "pointer")]
+pub mod pointer;

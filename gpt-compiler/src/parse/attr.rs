@@ -9,7 +9,6 @@ use super::case::Case;
 use super::number;
 use super::words::{self, Place};
 use crate::errors::Errors;
-use crate::format::Format;
 use crate::ir::{Limits, Maker, Name, Pattern, Scalar, Spanned};
 
 /// All that the attributes of one type, variant or field say.
@@ -318,7 +317,7 @@ impl Attrs {
             }
             "format" => {
                 let name = word.string()?;
-                let value = Format::parse(&name.value())
+                let value = crate::pattern::format(&name.value())
                     .map_err(|reason| Error::new(name.span(), reason))?;
                 limits.text.get_or_insert_default().format = Some(Spanned {
                     value,

@@ -11,7 +11,6 @@ use serde_json::Value;
 
 use super::Error;
 use crate::secrets;
-use crate::wire::schema::pointer_to;
 use crate::wire::{AnswerError, Challenge, DeclineCode, InputRequest, Kind, Malformed};
 
 /// One input request, put to one of the client's handlers.
@@ -217,7 +216,7 @@ fn misfits(
     answer: &Value,
 ) -> Vec<AnswerError> {
     let at = |path: &str, message| AnswerError {
-        path: pointer_to(&request.id) + path,
+        path: gpt_schema::pointer::child("", &request.id) + path,
         message,
     };
     if let Some(validator) = validator {

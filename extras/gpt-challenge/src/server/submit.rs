@@ -22,7 +22,6 @@ use super::reply::{self, Refusal, Reply};
 use super::verifier::DynVerifier;
 use super::{BoxError, BoxFuture, Claim, Descriptor, Issuer, Record, incoming};
 use crate::crypto;
-use crate::wire::schema::pointer_to;
 use crate::wire::{self, AnswerError, Challenge, EvidenceClass, InputRequest, Receipt};
 
 /// Where clients post their answers, in the syntax of axum's routes.
@@ -186,7 +185,7 @@ async fn judge(open: &Open, submission: &Submission) -> Result<Vec<Option<Accept
                 return Err(Refusal::forbidden(format!("the input {id:?} is required")));
             }
             (Some(json), Judge::Form(check)) => errors.extend(check(json).err().map(|rejection| {
-                let path = pointer_to(id) + rejection.pointer();
+                let path = gpt_schema::pointer::child("", id) + rejection.pointer();
                 AnswerError {
                     path,
                     message: rejection.rule().to_string(),

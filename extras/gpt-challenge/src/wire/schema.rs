@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use gpt_schema::pointer::child;
 use indexmap::IndexMap;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -68,7 +69,7 @@ fn check(schema: &Value, member: &str) -> Result<(), Outside> {
             "items" | "additionalProperties" => check(value, &format!("{member}/*"))?,
             "properties" => {
                 for (name, value) in value.as_object().ok_or_else(|| outside(None))? {
-                    check(value, &format!("{member}{}", pointer_to(name)))?;
+                    check(value, &child(member, name))?;
                 }
             }
             other if KEYWORDS.contains(&other) => {}
@@ -76,11 +77,6 @@ fn check(schema: &Value, member: &str) -> Result<(), Outside> {
         }
     }
     Ok(())
-}
-
-/// The JSON Pointer of an object's member.
-pub(crate) fn pointer_to(name: &str) -> String {
-    format!("/{}", name.replace('~', "~0").replace('/', "~1"))
 }
 
 /// Builds a tree without `Value`'s own `Deserialize`, which gives one member name a private

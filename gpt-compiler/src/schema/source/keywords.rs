@@ -12,8 +12,8 @@ use crate::format::Format;
 use crate::schema::scalar::{Count, Floor, Number, Scalar, gcd};
 
 /// Base64 whose last character has no spare bits set, which every decoder takes.
-const BASE64: &str = "^(?:[A-Za-z0-9+/]{4})*\
-    (?:[A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$";
+const BASE64: &str = "^([A-Za-z0-9+/]{4})*\
+    ([A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$";
 
 /// A keyword's condition, if it has one of its own, or why it is refused.
 type Meaning = Result<Option<Condition>, String>;

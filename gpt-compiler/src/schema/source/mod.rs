@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::rc::Rc;
 
+use gpt_schema::pointer::child;
+
 use super::scalar::{Count, Floor, Scalar};
 use crate::format::Format;
 use crate::language::Language;
@@ -161,10 +163,4 @@ impl Index<NodeId> for Source {
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.0]
     }
-}
-
-/// The JSON Pointer to a member or an item of what `pointer` leads to.
-fn child(pointer: &str, step: impl ToString) -> String {
-    let step = step.to_string().replace('~', "~0").replace('/', "~1");
-    format!("{pointer}/{step}")
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
+use gpt_schema::pointer::steps;
 use serde_json::Value;
 
 use super::draft::Draft;
@@ -86,8 +87,7 @@ impl<'a> Parser<'a, '_> {
     pub fn reference(&mut self, from: &str, reference: &str) -> Result<NodeId, String> {
         let (pointer, schema) = self.index.resolve(from, reference)?;
         let id = self.subschema(&pointer, schema);
-        let name = pointer.rsplit('/').next().unwrap_or_default();
-        self.source.nodes[id.0].name = Some(name.replace("~1", "/").replace("~0", "~"));
+        self.source.nodes[id.0].name = Some(steps(&pointer).last().unwrap_or_default());
         Ok(id)
     }
 

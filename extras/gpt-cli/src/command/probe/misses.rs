@@ -121,8 +121,7 @@ fn parts(whole: &Value) -> Vec<(String, &Value)> {
             found.push((format!("{pointer}/{index}"), item));
         }
         for (name, member) in value.as_object().into_iter().flatten() {
-            let step = name.replace('~', "~0").replace('/', "~1");
-            found.push((format!("{pointer}/{step}"), member));
+            found.push((gpt_schema::pointer::child(&pointer, name), member));
         }
         next += 1;
     }

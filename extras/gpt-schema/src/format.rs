@@ -1,8 +1,12 @@
 //! The string formats of JSON Schema 2020-12, each as a pattern that means the same in ECMA-262 and
 //! to the regex crate.
+//!
+//! A pattern that is published keeps to what every consumer takes: plain groups, and classes that
+//! list their characters and hold none that JSON escapes.
 
 /// A `format` that can be enforced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "each variant is the format of its name")]
 pub enum Format {
     Date,
     DateTime,
@@ -94,45 +98,42 @@ const NAMES: [(Format, &str, &str); 18] = [
     ),
 ];
 
-pub const DATE: &str = "(?:[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])\
-    |(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)\
-    |(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29)";
-pub const LOCAL_TIME: &str = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]+)?";
-const OFFSET: &str = "(?:[Zz]|[+-](?:[01][0-9]|2[0-3]):[0-5][0-9])";
+/// A day of the Gregorian calendar, with no anchors.
+pub const DATE: &str = "([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])\
+    |(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)\
+    |([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)";
+/// A time with no offset, and no anchors.
+pub const LOCAL_TIME: &str = "([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?";
+const OFFSET: &str = "([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])";
 /// At most 63 characters, and no `--` in third and fourth place, which would promise Punycode.
-const LABEL: &str = "[A-Za-z0-9](?:[A-Za-z0-9-]{0,2}[A-Za-z0-9]\
-    |[A-Za-z0-9-](?:[A-Za-z0-9][A-Za-z0-9-]|-[A-Za-z0-9])[A-Za-z0-9-]{0,58}[A-Za-z0-9])?";
+const LABEL: &str = "[A-Za-z0-9]([A-Za-z0-9-]{0,2}[A-Za-z0-9]\
+    |[A-Za-z0-9-]([A-Za-z0-9][A-Za-z0-9-]|-[A-Za-z0-9])[A-Za-z0-9-]{0,58}[A-Za-z0-9])?";
 const MAILBOX: &str = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]";
-const POINTER: &str = "(?:/(?:[^/~]|~[01])*)*";
-const OCTET: &str = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
+const OCTET: &str = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
 const HEX: &str = "[0-9A-Fa-f]";
 
 impl Format {
+    /// Every format.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.iter().map(|it| it.0)
+    }
+
+    /// The format that a schema calls `name`.
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.iter().find(|it| it.1 == name).map(|it| it.0)
+        Self::all().find(|it| it.name() == name)
     }
 
-    /// The format that `#[form(format = "...")]` names.
-    pub fn parse(name: &str) -> Result<Self, String> {
-        if !cfg!(feature = "pattern") {
-            return Err(r#"`format` needs a feature; add `features = ["pattern"]` to the `gpt-runtime` dependency"#.to_owned());
-        }
-        Self::named(name).ok_or_else(|| {
-            format!(
-                "unknown format; write one of {}",
-                NAMES.map(|it| it.1).join(", ")
-            )
-        })
-    }
-
+    /// What a rejection says was expected.
     pub fn expected(self) -> &'static str {
         NAMES[self as usize].2
     }
 
+    /// The pattern that a form publishes beside the format, if it admits less than the format.
     pub fn published_pattern(self) -> Option<String> {
         self.omission().map(|_| self.pattern())
     }
 
+    /// What a schema calls it.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].1
     }
@@ -143,7 +144,9 @@ impl Format {
             Self::DateTime | Self::Time => Some("leap seconds"),
             Self::Email | Self::IdnEmail => Some("quoted, very long and international addresses"),
             Self::Hostname | Self::IdnHostname => Some("international names"),
-            Self::RelativeJsonPointer => Some("index adjustments"),
+            Self::RelativeJsonPointer => {
+                Some("index adjustments, and characters that JSON escapes")
+            }
             Self::UriTemplate => Some("characters beyond ASCII, and dots and escapes in names"),
             _ => None,
         }
@@ -167,9 +170,9 @@ impl Format {
             Self::Duration => duration(),
             // Either shape keeps the part before the `@` within its 64 characters.
             Self::Email | Self::IdnEmail => format!(
-                "{MAILBOX}(?:(?:\\.?{MAILBOX}){{0,31}}|{MAILBOX}{{32,63}})@(?:{LABEL}\\.)+{LABEL}"
+                "{MAILBOX}((\\.?{MAILBOX}){{0,31}}|{MAILBOX}{{32,63}})@({LABEL}\\.)+{LABEL}"
             ),
-            Self::Hostname | Self::IdnHostname => format!("(?:{LABEL}\\.)*{LABEL}"),
+            Self::Hostname | Self::IdnHostname => format!("({LABEL}\\.)*{LABEL}"),
             Self::Ipv4 => ipv4(),
             Self::Ipv6 => ipv6(),
             Self::Uri => uri(false, false),
@@ -177,13 +180,15 @@ impl Format {
             Self::Iri => uri(true, false),
             Self::IriReference => uri(true, true),
             Self::UriTemplate => {
-                let variable = "[A-Za-z0-9_]+(?:\\*|:[1-9][0-9]{0,3})?";
-                let expression = format!("\\{{[+#./;?&]?{variable}(?:,{variable})*\\}}");
-                format!("(?:[!#$&(-;=?-\\[\\]_a-z~]|%{HEX}{{2}}|{expression})*")
+                let variable = "[A-Za-z0-9_]+(\\*|:[1-9][0-9]{0,3})?";
+                let expression = format!("\\{{[+#./;?&]?{variable}(,{variable})*\\}}");
+                format!("([!#$&(-;=?-\\[\\]_a-z~]|%{HEX}{{2}}|{expression})*")
             }
-            Self::JsonPointer => POINTER.to_owned(),
-            Self::RelativeJsonPointer => format!("(?:0|[1-9][0-9]*)(?:#|{POINTER})"),
-            Self::Uuid => format!("{HEX}{{8}}(?:-{HEX}{{4}}){{3}}-{HEX}{{12}}"),
+            Self::JsonPointer => "(/([^/~]|~[01])*)*".to_owned(),
+            Self::RelativeJsonPointer => {
+                "(0|[1-9][0-9]*)(#|(/([ !#-.0-\\[\\]-}\u{A0}-\u{10FFFD}]|~[01])*)*)".to_owned()
+            }
+            Self::Uuid => format!("{HEX}{{8}}(-{HEX}{{4}}){{3}}-{HEX}{{12}}"),
         };
         format!("^{body}$")
     }
@@ -192,29 +197,29 @@ impl Format {
 /// RFC 3339, appendix A.
 fn duration() -> String {
     let run = |[a, b, c]: [char; 3]| {
-        let from_b = format!("[0-9]+{b}(?:[0-9]+{c})?");
-        format!("(?:[0-9]+{a}(?:{from_b})?|{from_b}|[0-9]+{c})")
+        let from_b = format!("[0-9]+{b}([0-9]+{c})?");
+        format!("([0-9]+{a}({from_b})?|{from_b}|[0-9]+{c})")
     };
     let (date, time) = (run(['Y', 'M', 'D']), run(['H', 'M', 'S']));
-    format!("P(?:{date}(?:T{time})?|T{time}|[0-9]+W)")
+    format!("P({date}(T{time})?|T{time}|[0-9]+W)")
 }
 
 fn ipv4() -> String {
-    format!("(?:{OCTET}\\.){{3}}{OCTET}")
+    format!("({OCTET}\\.){{3}}{OCTET}")
 }
 
 /// RFC 3986, section 3.2.2.
 fn ipv6() -> String {
     let group = format!("{HEX}{{1,4}}");
-    let last_two = format!("(?:{group}:{group}|{})", ipv4());
+    let last_two = format!("({group}:{group}|{})", ipv4());
     let before_gap = |most: usize| match most {
         0 => "::".to_owned(),
-        _ => format!("(?:(?:{group}:){{0,{}}}{group})?::", most - 1),
+        _ => format!("(({group}:){{0,{}}}{group})?::", most - 1),
     };
-    let gapped = (0..=5).map(|most| format!("|{}(?:{group}:){{{}}}", before_gap(most), 5 - most));
+    let gapped = (0..=5).map(|most| format!("|{}({group}:){{{}}}", before_gap(most), 5 - most));
     let starts: String = gapped.collect();
     let (six, seven) = (before_gap(6), before_gap(7));
-    format!("(?:(?:(?:{group}:){{6}}{starts}){last_two}|{six}{group}|{seven})")
+    format!("((({group}:){{6}}{starts}){last_two}|{six}{group}|{seven})")
 }
 
 /// RFC 3986, or with `international` RFC 3987.
@@ -233,97 +238,19 @@ fn uri(international: bool, may_be_relative: bool) -> String {
         private = "\u{E000}-\u{F8FF}\u{F0000}-\u{FFFFD}\u{100000}-\u{10FFFD}";
     }
     let plain = "A-Za-z0-9._~!$&'()*+,;=";
-    let with = |more: &str| format!("(?:[{plain}{letters}{more}-]|%{HEX}{{2}})");
-    let literal = format!("\\[(?:{}|[Vv]{HEX}+\\.[{plain}:-]+)\\]", ipv6());
-    let authority = format!(
-        "//(?:{}*@)?(?:{literal}|{}*)(?::[0-9]*)?",
-        with(":"),
-        with("")
-    );
+    let with = |more: &str| format!("([{plain}{letters}{more}-]|%{HEX}{{2}})");
+    let literal = format!("\\[({}|[Vv]{HEX}+\\.[{plain}:-]+)\\]", ipv6());
+    let authority = format!("//({}*@)?({literal}|{}*)(:[0-9]*)?", with(":"), with(""));
     let (step, path) = (with(":@"), with(":@/"));
-    let rooted = format!("{authority}(?:/{path}*)?|/(?:{step}{path}*)?");
+    let rooted = format!("{authority}(/{path}*)?|/({step}{path}*)?");
     let scheme = "[A-Za-z][A-Za-z0-9+.-]*:";
     let start = match may_be_relative {
-        false => format!("{scheme}(?:{rooted}|{step}{path}*)?"),
+        false => format!("{scheme}({rooted}|{step}{path}*)?"),
         true => format!(
-            "(?:(?:{scheme})?(?:{rooted})?|{scheme}{step}{path}*|{}+(?:/{path}*)?)",
+            "(({scheme})?({rooted})?|{scheme}{step}{path}*|{}+(/{path}*)?)",
             with("@")
         ),
     };
     let query = with(&format!(":@/?{private}"));
-    format!("{start}(?:\\?{query}*)?(?:#{}*)?", with(":@/?"))
-}
-
-#[cfg(all(test, feature = "json-schema"))]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::language::Language;
-
-    const SEEDS: [&str; 22] = [
-        "2024-02-29",
-        "1900-02-28T23:59:59.5-08:00",
-        "0000-12-31t00:00:00z",
-        "23:59:50+00:00",
-        "P1Y2M3DT4H5M6S",
-        "P4W",
-        "PT1M",
-        "a.b+c@ab-c.example",
-        "xn-a.b1",
-        "192.0.2.255",
-        "1:2:3:4:5:6:7:8",
-        "::ffff:10.0.2.1",
-        "1::a:0",
-        "http://u:p@[1::2]:80/a%20b/?q=/#f?",
-        "a://[v1.x]",
-        "urn:a:b",
-        "../é;x?\u{E000}",
-        "//h/",
-        "/a~0/~1",
-        "10/a",
-        "/a{+b,c:12}{d*}",
-        "67e55044-10b1-426f-9247-bb680e5fe0c8",
-    ];
-
-    /// What is published must admit just what is enforced.
-    #[test]
-    fn patterns_agree_with_an_independent_validator() {
-        let rounds = std::env::var("GPT_FORMAT_ROUNDS").map_or(300, |it| it.parse().unwrap());
-        let alphabet: Vec<char> = "0123469afvxzTZPYMDWHS:-./@[]%#?+~{},*_\\ \n\"é\u{E000}\u{FFFF}"
-            .chars()
-            .collect();
-        let mut rng = fastrand::Rng::with_seed(1);
-        for (format, name, _) in NAMES {
-            assert_eq!(format.name(), name);
-            let form =
-                json!({"format": name, "pattern": format.published_pattern().unwrap_or_default()});
-            let oracle = jsonschema::options()
-                .should_validate_formats(true)
-                .build(&form)
-                .unwrap();
-            let language = Language::of(format);
-            let seeds: Vec<_> = SEEDS
-                .iter()
-                .filter(|it| language.contains(it).unwrap())
-                .collect();
-            assert!(!seeds.is_empty(), "{name}");
-            for seed in seeds.iter().cycle().take(rounds) {
-                let mut text: Vec<char> = seed.chars().collect();
-                for _ in 0..rng.u8(1..4) {
-                    let at = rng.usize(..=text.len());
-                    let end = text.len().min(at + rng.usize(..3));
-                    let count = if rng.u8(..20) == 0 {
-                        rng.usize(25..66)
-                    } else {
-                        rng.usize(..3)
-                    };
-                    text.splice(at..end, vec![alphabet[rng.usize(..alphabet.len())]; count]);
-                }
-                let text = String::from_iter(text);
-                let enforced = language.contains(&text).unwrap();
-                assert_eq!(enforced, oracle.is_valid(&json!(text)), "{name}: {text:?}");
-            }
-        }
-    }
+    format!("{start}(\\?{query}*)?(#{}*)?", with(":@/?"))
 }
