@@ -1,0 +1,30 @@
+//! Why an extractor cannot be made.
+
+use std::fmt::{self, Display, Formatter};
+
+/// Why a form cannot be read, or cannot be narrowed as asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pointer: String,
+    reason: String,
+}
+
+impl Error {
+    pub(crate) fn at(pointer: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            pointer: pointer.into(),
+            reason: reason.into(),
+        }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.pointer.is_empty() {
+            write!(f, "at {}: ", self.pointer.escape_debug())?;
+        }
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,247 @@
+//! Reads one value of lenient JSON, and notes each liberty that it took.
+
+use std::rc::Rc;
+
+use super::token::{Token, token};
+use super::{Entry, Json, Value};
+use crate::ChangeKind;
+use crate::decimal::Decimal;
+
+/// Why text is not even lenient JSON.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Broken {
+    CutOff,
+    Expected(&'static str),
+    LoneSurrogate,
+    /// A string has a raw control character that is no line break or tab.
+    Control,
+    Depth(usize),
+}
+
+pub(crate) struct Parsed {
+    /// The value, or as much of it as was read.
+    pub json: Option<Json>,
+    /// Where the text is not strict JSON.
+    pub liberties: Vec<(usize, ChangeKind)>,
+    pub broken: Option<(usize, Broken)>,
+    /// The offset after the last byte that was read.
+    pub end: usize,
+    /// How many arrays and objects are left open.
+    pub open: usize,
+    /// Whether enough was read to tell JSON from a bracket in prose.
+    pub deliberate: bool,
+}
+
+/// Reads the value that begins at `start`, in which arrays and objects may nest `depth` times.
+pub(crate) fn parse(text: &str, start: usize, depth: usize) -> Parsed {
+    let mut parser = Parser {
+        text,
+        start,
+        end: start,
+        depth,
+        open: Vec::new(),
+        liberties: Vec::new(),
+        deliberate: false,
+    };
+    let read = parser.read();
+    let open = parser.open.len();
+    let broken = read.as_ref().err().map(|broken| match broken {
+        Broken::CutOff => (text.len(), *broken),
+        _ => (parser.start, *broken),
+    });
+    let mut json = read.ok();
+    while let Some(mut outer) = parser.open.pop() {
+        outer.items.extend(json);
+        json = Some(outer.close(None));
+    }
+    Parsed {
+        json,
+        liberties: parser.liberties,
+        broken,
+        end: parser.end,
+        open,
+        deliberate: parser.deliberate,
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// Where the last token begins and ends.
+    start: usize,
+    end: usize,
+    depth: usize,
+    open: Vec<Open>,
+    liberties: Vec<(usize, ChangeKind)>,
+    deliberate: bool,
+}
+
+/// An array or an object whose end is still to come.
+struct Open {
+    at: usize,
+    closer: u8,
+    items: Vec<Json>,
+    names: Vec<(usize, Rc<str>)>,
+}
+
+impl Open {
+    fn close(self, last: Option<usize>) -> Json {
+        let value = if self.closer == b']' {
+            Value::Array(self.items.into())
+        } else {
+            let entries = self.names.into_iter().zip(self.items);
+            let entries = entries.map(|((at, name), value)| Entry { at, name, value });
+            Value::Object(entries.collect())
+        };
+        let at = self.at;
+        Json { at, last, value }
+    }
+}
+
+const VALUE: &str = "a value";
+const NAME: &str = "a member name in double quotes";
+
+impl<'a> Parser<'a> {
+    fn read(&mut self) -> Result<Json, Broken> {
+        // A comma that may yet turn out to be a trailing one.
+        let mut comma = None;
+        loop {
+            let closer = self.open.last().map(|open| open.closer);
+            let mut json = match self.next(if closer == Some(b'}') { NAME } else { VALUE })? {
+                Token::Mark(mark) if Some(mark) == closer => {
+                    let trailing = comma.map(|at| (at, ChangeKind::TrailingComma));
+                    self.liberties.extend(trailing);
+                    self.close()
+                }
+                mut token => {
+                    if closer == Some(b'}') {
+                        self.name(token)?;
+                        token = self.next(VALUE)?;
+                    }
+                    comma = None;
+                    match self.value(token)? {
+                        Some(json) => json,
+                        None => continue,
+                    }
+                }
+            };
+            loop {
+                let Some(open) = self.open.last_mut() else {
+                    return Ok(json);
+                };
+                self.deliberate |= open.closer == b'}' || matches!(json.value, Value::String(_));
+                open.items.push(json);
+                let closer = open.closer;
+                let expected = match closer {
+                    b'}' => "`,` or `}`",
+                    _ => "`,` or `]`",
+                };
+                match self.next(expected)? {
+                    Token::Mark(b',') => break,
+                    Token::Mark(mark) if mark == closer => json = self.close(),
+                    _ => return Err(Broken::Expected(expected)),
+                }
+            }
+            self.deliberate = true;
+            comma = Some(self.start);
+        }
+    }
+
+    fn close(&mut self) -> Json {
+        let open = self.open.pop().expect("its closer was read");
+        open.close(Some(self.start))
+    }
+
+    /// Reads a name and its colon.
+    fn name(&mut self, token: Token<'a>) -> Result<(), Broken> {
+        let (at, quoted) = (self.start, matches!(token, Token::String(_)));
+        let name = match token {
+            Token::String(text) => self.string(&text)?,
+            Token::Word | Token::Number => {
+                self.liberties.push((at, ChangeKind::BareName));
+                self.written().into()
+            }
+            _ => return Err(Broken::Expected(NAME)),
+        };
+        let Token::Mark(b':') = self.next("`:`")? else {
+            return Err(Broken::Expected("`:`"));
+        };
+        self.deliberate |= quoted;
+        let open = self.open.last_mut().expect("a name stands in an object");
+        open.names.push((at, name));
+        Ok(())
+    }
+
+    /// Reads a scalar, or opens an array or an object.
+    fn value(&mut self, token: Token<'a>) -> Result<Option<Json>, Broken> {
+        let at = self.start;
+        let value = match token {
+            Token::Mark(b'[' | b'{') if self.open.len() == self.depth => {
+                return Err(Broken::Depth(self.depth));
+            }
+            Token::Mark(opener @ (b'[' | b'{')) => {
+                self.open.push(Open {
+                    at,
+                    closer: if opener == b'[' { b']' } else { b'}' },
+                    items: Vec::new(),
+                    names: Vec::new(),
+                });
+                return Ok(None);
+            }
+            Token::String(text) => Value::String(self.string(&text)?),
+            // More may have been meant to follow.
+            Token::Number | Token::Word if self.end == self.text.len() && !self.open.is_empty() => {
+                return Err(Broken::CutOff);
+            }
+            Token::Number => Value::Number(Decimal::new(self.written()).into()),
+            Token::Word => {
+                let value = match self.written() {
+                    "true" | "True" => Value::Bool(true),
+                    "false" | "False" => Value::Bool(false),
+                    "null" | "None" => Value::Null,
+                    _ => return Err(Broken::Expected(VALUE)),
+                };
+                if self.written().starts_with(char::is_uppercase) {
+                    self.liberties.push((at, ChangeKind::PythonLiteral));
+                }
+                value
+            }
+            _ => return Err(Broken::Expected(VALUE)),
+        };
+        let last = Some(self.end - 1);
+        Ok(Some(Json { at, last, value }))
+    }
+
+    fn string(&mut self, text: &str) -> Result<Rc<str>, Broken> {
+        let written = self.written().as_bytes();
+        let mut controls = written.iter().filter(|&&byte| byte < b' ').peekable();
+        if controls.peek().is_some() {
+            if !controls.all(|byte| b"\n\r\t".contains(byte)) {
+                return Err(Broken::Control);
+            }
+            self.liberties.push((self.start, ChangeKind::LineBreak));
+        }
+        if written[0] == b'\'' {
+            self.liberties.push((self.start, ChangeKind::SingleQuotes));
+        }
+        Ok(text.into())
+    }
+
+    fn written(&self) -> &'a str {
+        &self.text[self.start..self.end]
+    }
+
+    /// The next token that is no comment.
+    fn next(&mut self, expected: &'static str) -> Result<Token<'a>, Broken> {
+        loop {
+            let rest = self.text[self.end..].trim_start_matches([' ', '\t', '\n', '\r']);
+            let (token, len) = token(rest, expected);
+            self.start = self.text.len() - rest.len();
+            self.end = self.start + len;
+            match token {
+                Token::Comment => self.liberties.push((self.start, ChangeKind::Comment)),
+                Token::Broken(broken) => return Err(broken),
+                _ => return Ok(token),
+            }
+        }
+    }
+}

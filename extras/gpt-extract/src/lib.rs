@@ -1,0 +1,48 @@
+//! From any model's text to a typed value, by its bounded form: all faults at once, repair that never
+//! guesses, values known at run time, and streams that stop at the first wrong byte.
+//!
+//! ```
+//! use gpt_extract::Extractor;
+//! use gpt_runtime::Form;
+//!
+//! #[derive(Form)]
+//! #[form(root)]
+//! struct Trip {
+//!     #[form(len = 1..=40)]
+//!     city: String,
+//!     #[form(range = 1..=30)]
+//!     nights: u8,
+//! }
+//!
+//! let trips = Extractor::<Trip>::new().choices("/city", ["Oslo", "Lima"])?;
+//! assert!(trips.schema().contains(r#""enum":["Oslo","Lima"]"#));
+//!
+//! let repaired = trips.repair("Here you go: {'city': 'oslo', 'nights': 3,}")?;
+//! assert_eq!(repaired.json, r#"{"city":"Oslo","nights":3}"#);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Start at [`Extractor`].
+
+mod change;
+mod choices;
+mod decimal;
+mod error;
+mod extractor;
+mod fault;
+mod json;
+mod matcher;
+mod model;
+mod phrase;
+mod plan;
+mod problem;
+mod stream;
+mod survey;
+mod view;
+
+pub use crate::change::{Change, ChangeKind};
+pub use crate::choices::Choice;
+pub use crate::error::Error;
+pub use crate::extractor::{Body, Extractor, Repaired};
+pub use crate::fault::{Fault, FaultKind, Faults};
+pub use crate::stream::{Event, Partial, Place, PullError, Stream, Written};

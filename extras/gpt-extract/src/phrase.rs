@@ -1,0 +1,139 @@
+//! Says in words what a form expects. None of the words come from a body.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use crate::model::{Count, Id, Kind, Literal, Model, Number};
+
+/// A list of values or names shows this many.
+const SHOWN: usize = 30;
+
+/// What may stand in any of the places `ids`: "a string of 1 to 40 characters, or null".
+pub(crate) fn expected(model: &Model, ids: &[Id]) -> String {
+    within(model, ids, true)
+}
+
+fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
+    let branches = distinct(ids.iter().flat_map(|&id| model.branches(id)));
+    let objects = branches.iter().filter(|&&id| matches!(model[id].kind, Kind::Struct(_)));
+    let only_object = objects.count() == 1;
+    let (mut phrases, mut literals) = (Vec::new(), Vec::new());
+    for id in branches {
+        phrases.push(match &model[id].kind {
+            Kind::Null => "null".to_owned(),
+            Kind::Bool => "a boolean".to_owned(),
+            Kind::Number(number) => range(number),
+            Kind::String(text) => match (text.format, text.patterns.first()) {
+                (Some(format), _) => format.expected().to_owned(),
+                (_, Some(pattern)) => {
+                    format!("a string{} that matches {pattern:?}", of(text.len, "character"))
+                }
+                _ => format!("a string{}", of(text.len, "character")),
+            },
+            Kind::Enum(values) => {
+                literals.extend(values.iter().map(Literal::to_string));
+                continue;
+            }
+            Kind::List(list) if outermost && list.count.max != Some(0) => {
+                let item = within(model, &[list.item], false);
+                format!("an array{} (each {item})", of(list.count, "item"))
+            }
+            Kind::List(list) => format!("an array{}", of(list.count, "item")),
+            Kind::Tuple(parts) => {
+                let (min, max) = (parts.len(), Some(parts.len()));
+                format!("an array{}", of(Count { min, max }, "item"))
+            }
+            Kind::Struct(members) if only_object && !members.is_empty() => {
+                let names = Vec::from_iter(members.iter().map(|member| member.name.as_str()));
+                format!("an object with {}", listed(&names))
+            }
+            _ => "an object".to_owned(),
+        });
+    }
+    match &distinct(literals)[..] {
+        [] => {}
+        [only] => phrases.insert(0, only.clone()),
+        all => phrases.insert(0, format!("one of {}", first(all))),
+    }
+    let mut phrases = distinct(phrases);
+    phrases.truncate(SHOWN);
+    phrases.join(", or ")
+}
+
+fn range(number: &Number) -> String {
+    let mut phrase = String::from(if number.integer { "an integer" } else { "a number" });
+    match (&number.min, &number.max) {
+        (Some(min), Some(max)) if !min.exclusive && !max.exclusive => {
+            phrase += &format!(" from {} to {}", min.value, max.value);
+        }
+        (min, max) => {
+            let ends = [(min, ["at least", "above"]), (max, ["at most", "below"])];
+            let ends = ends.into_iter().filter_map(|(bound, words)| {
+                let bound = bound.as_ref()?;
+                Some(format!(" {} {}", words[usize::from(bound.exclusive)], bound.value))
+            });
+            phrase += &Vec::from_iter(ends).join(" and");
+        }
+    }
+    if let Some(factor) = &number.multiple_of {
+        phrase += &format!(" that is a multiple of {factor}");
+    }
+    phrase
+}
+
+fn of(Count { min, max }: Count, noun: &str) -> String {
+    let plural = if max.unwrap_or(min) == 1 { "" } else { "s" };
+    match (min, max) {
+        (0, None) => String::new(),
+        (_, None) => format!(" of at least {min} {noun}{plural}"),
+        (_, Some(max)) if min == max => format!(" of {max} {noun}{plural}"),
+        (0, Some(max)) => format!(" of at most {max} {noun}{plural}"),
+        (_, Some(max)) => format!(" of {min} to {max} {noun}{plural}"),
+    }
+}
+
+/// The strings that are listed for any of the places `ids`.
+pub(crate) fn values<'a>(model: &'a Model, ids: &[Id]) -> Vec<&'a str> {
+    let mut values = Vec::new();
+    for id in distinct(ids.iter().flat_map(|&id| model.branches(id))) {
+        if let Kind::Enum(literals) = &model[id].kind {
+            values.extend(literals.iter().filter_map(|literal| match literal {
+                Literal::String(text) => Some(text.as_str()),
+                _ => None,
+            }));
+        }
+    }
+    values
+}
+
+pub(crate) fn listed(names: &[&str]) -> String {
+    first(&distinct(names.iter().map(|name| format!("{name:?}"))))
+}
+
+fn first(all: &[String]) -> String {
+    match all.split_at_checked(SHOWN) {
+        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => all.join(", "),
+    }
+}
+
+/// A question about the one of `known` that `written` is most likely a slip for, or nothing.
+pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> String {
+    /// Longer text is no slip, and comparing it would take long.
+    const LONGEST: usize = 100;
+
+    let Some(written) = written.filter(|it| it.len() <= LONGEST).map(str::to_lowercase) else {
+        return String::new();
+    };
+    let slips = known.iter().filter(|it| it.len() <= 2 * written.len()).filter_map(|known| {
+        let distance = strsim::osa_distance(&written, &known.to_lowercase());
+        (2 * distance <= known.len().max(written.len())).then_some((distance, known))
+    });
+    (slips.min_by_key(|(distance, _)| *distance))
+        .map_or_else(String::new, |(_, known)| format!("did you mean {known:?}? "))
+}
+
+fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}

@@ -1,0 +1,132 @@
+//! A list of strings, searched by the whole, by a prefix, or loosely.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+/// A struct's member names, or an enum's values.
+#[derive(Default)]
+pub(crate) struct Names {
+    all: Vec<Name>,
+    /// Positions in `all`, by their bytes.
+    sorted: Vec<usize>,
+    folded: OnceLock<HashMap<String, Folded>>,
+}
+
+struct Name {
+    text: Box<str>,
+    /// With its quotes, if it can be written with no escape.
+    quoted: Box<[u8]>,
+}
+
+/// The names that a text equals but for case, spaces and punctuation.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Folded {
+    None,
+    One(usize),
+    Many,
+}
+
+/// Up to this many, comparing each beats searching.
+const FEW: usize = 8;
+
+impl Names {
+    pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let all = Vec::from_iter(texts.into_iter().map(|text| {
+            let plain = !text.contains(|c| matches!(c, '"' | '\\' | ..' '));
+            let quoted = plain.then(|| format!("\"{text}\"").into_bytes());
+            Name {
+                text: text.into(),
+                quoted: quoted.unwrap_or_default().into(),
+            }
+        }));
+        let mut sorted = Vec::from_iter(0..all.len());
+        sorted.sort_by_key(|&index| &all[index].text);
+        sorted.dedup_by_key(|index| &all[*index].text);
+        let folded = OnceLock::new();
+        Self { all, sorted, folded }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &str {
+        &self.all[index].text
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().map(|name| &*name.text)
+    }
+
+    /// The name at `index` in quotes. It is empty if there is none, or if it needs an escape.
+    #[inline]
+    pub fn quoted(&self, index: usize) -> &[u8] {
+        self.all.get(index).map_or(&[], |name| &name.quoted)
+    }
+
+    #[inline]
+    pub fn find(&self, text: &[u8]) -> Option<usize> {
+        if self.all.len() <= FEW {
+            let equals = |name: &Name| name.text.len() == text.len() && begins(name, text);
+            return self.all.iter().position(equals);
+        }
+        let first = *self.sorted.get(self.first_from(text))?;
+        (self.get(first).as_bytes() == text).then_some(first)
+    }
+
+    /// Whether a name that is `wanted` has `prefix`, and at least `more` bytes after it.
+    #[inline]
+    pub fn any_from(&self, prefix: &[u8], more: usize, wanted: impl Fn(usize) -> bool) -> bool {
+        let fits = |index| self.get(index).len() >= prefix.len() + more && wanted(index);
+        let has_prefix = |&index: &usize| begins(&self.all[index], prefix);
+        if self.all.len() <= FEW {
+            return (0..self.all.len()).filter(has_prefix).any(fits);
+        }
+        let from = self.sorted[self.first_from(prefix)..].iter().copied();
+        from.take_while(has_prefix).any(fits)
+    }
+
+    fn first_from(&self, text: &[u8]) -> usize {
+        (self.sorted).partition_point(|&index| self.get(index).bytes().lt(text.iter().copied()))
+    }
+
+    pub fn fold(&self, text: &str) -> Folded {
+        let folded = self.folded.get_or_init(|| {
+            let mut folded = HashMap::new();
+            for &index in &self.sorted {
+                let entry = folded.entry(fold(self.get(index)));
+                entry.and_modify(|it| *it = Folded::Many).or_insert(Folded::One(index));
+            }
+            folded.remove("");
+            folded
+        });
+        folded.get(&fold(text)).copied().unwrap_or(Folded::None)
+    }
+}
+
+/// Names are short and most differ early, so a loop beats a call.
+#[inline]
+fn begins(name: &Name, prefix: &[u8]) -> bool {
+    name.text.len() >= prefix.len() && name.text.bytes().zip(prefix).all(|(a, &b)| a == b)
+}
+
+/// Text in lower case, with no spaces or punctuation. What is part of a number stays, since `1.5`
+/// is not `15`, nor `-1` `1`; and so do symbols, since `C#` is not `C`.
+fn fold(text: &str) -> String {
+    let mut folded = String::new();
+    let (mut chars, mut before) = (text.chars().peekable(), ' ');
+    while let Some(c) = chars.next() {
+        let numeric = chars.peek().is_some_and(char::is_ascii_digit)
+            && (before.is_ascii_digit() || !before.is_alphanumeric() && matches!(c, '-' | '.'));
+        if !c.is_whitespace() && !"_-.,:;!?'\"`()[]{}/\\‐‑–—‘’“”".contains(c) {
+            folded.extend(c.to_lowercase());
+        } else if numeric {
+            // Identifiers write `_` for any mark between digits.
+            folded.push(if before.is_ascii_digit() { '_' } else { c });
+        }
+        before = c;
+    }
+    folded
+}

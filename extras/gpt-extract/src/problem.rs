@@ -1,0 +1,174 @@
+//! A fault before it has words, which is cheap enough to find in a branch that is then left.
+
+use std::rc::Rc;
+
+use gpt_runtime::{Rule, Types};
+
+use crate::json::Broken;
+use crate::model::{Bound, Id};
+use crate::phrase::{expected, listed, nearest, values};
+use crate::plan::{Outside, Plan, Runs, TextRule};
+use crate::{ChangeKind, Fault, FaultKind};
+
+/// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
+#[derive(Clone)]
+pub(crate) enum Problem {
+    /// One that the runtime's words say in full.
+    Rule(Rule),
+    /// Lenient JSON that is not strict.
+    Liberty(ChangeKind),
+    WrongType { due: Vec<Id>, found: Types },
+    Stringified(Id),
+    UnknownValue { due: Vec<Id>, written: Option<Rc<str>> },
+    /// A length, or a number of entries, that is outside its bound.
+    Size { rule: Rule, found: Option<usize> },
+    Pattern(usize),
+    Number(Id, Outside),
+    UnknownMember { shapes: Vec<usize>, written: Option<Rc<str>> },
+    /// A comma follows an object's last possible member.
+    Complete,
+    Missing { shape: usize, member: usize },
+    /// The member that tells the objects of a union apart is absent, or has none of their values.
+    Tag { union: Id, name: Rc<str>, written: Option<Option<Rc<str>>> },
+    OneMember(Id),
+    Ambiguous,
+    Limit { what: &'static str, bytes: usize },
+}
+
+impl Problem {
+    /// What `rule` has against a string of `chars` characters, which may be yet to end.
+    pub fn of_text(plan: &Plan, rule: &TextRule, runs: &Runs, chars: usize, ended: bool) -> Option<Self> {
+        let found = ended.then_some(chars);
+        let size = |rule| Some(Self::Size { rule, found });
+        match runs.lost(&rule.patterns) {
+            Some(lost) if plan.patterns[lost].format.is_some() => Some(Self::Pattern(lost)),
+            _ if chars > rule.max => size(Rule::MaxLength { limit: rule.max }),
+            _ if chars < rule.min && ended => size(Rule::MinLength { limit: rule.min }),
+            lost => lost.map(Self::Pattern),
+        }
+    }
+
+    pub fn fault(&self, plan: &Plan, offset: usize, pointer: String) -> Fault {
+        let (kind, reason) = self.words(plan);
+        Fault::new(kind, offset, pointer, reason)
+    }
+
+    fn words(&self, plan: &Plan) -> (FaultKind, String) {
+        use FaultKind as Kind;
+        let due = |ids: &[Id]| expected(&plan.model, ids);
+        let names = |shapes: &[usize]| {
+            let members = shapes.iter().filter_map(|&it| plan.shapes[it].members());
+            Vec::from_iter(members.flat_map(|members| members.names.iter()))
+        };
+        match self {
+            Self::Rule(rule) | Self::Size { rule, found: None } => (Kind::named(rule.name()), rule.to_string()),
+            Self::Size { rule, found: Some(found) } => {
+                (Kind::named(rule.name()), format!("{rule}, and it has {found}"))
+            }
+            Self::Liberty(liberty) => (Kind::Syntax, format!("invalid JSON: {}", advice(*liberty))),
+            Self::WrongType { due: ids, found } => {
+                (Kind::WrongType, format!("wrong type: expected {}, found {found}", due(ids)))
+            }
+            Self::Stringified(id) => (
+                Kind::Stringified,
+                format!(
+                    "wrong type: expected {}, found JSON in a string; send the value itself, unquoted",
+                    due(&[*id])
+                ),
+            ),
+            Self::UnknownValue { due: ids, written } => {
+                let hint = nearest(written.as_deref(), &values(&plan.model, ids));
+                (Kind::UnknownValue, format!("unknown value; {hint}expected {}", due(ids)))
+            }
+            Self::Pattern(position) => match &plan.patterns[*position] {
+                pattern if let Some(format) = pattern.format => {
+                    (Kind::Format, format!("wrong format: expected {}", format.expected()))
+                }
+                pattern => (Kind::Pattern, format!("does not match the pattern {:?}", pattern.source)),
+            },
+            Self::Number(id, outside) => match outside {
+                Outside::Unlisted => Self::UnknownValue { due: vec![*id], written: None }.words(plan),
+                Outside::Fraction => (
+                    Kind::WrongType,
+                    format!("wrong type: expected {}, found a number that is not whole", due(&[*id])),
+                ),
+                Outside::Below(bound) => (Kind::Minimum, beyond(bound, ["small", "minimum", "above"])),
+                Outside::Above(bound) => (Kind::Maximum, beyond(bound, ["large", "maximum", "below"])),
+                Outside::NoMultiple(factor) => (Kind::MultipleOf, format!("not a multiple of {factor}")),
+            },
+            Self::UnknownMember { shapes, written } => {
+                let names = names(shapes);
+                let reason = match nearest(written.as_deref(), &names) {
+                    _ if names.is_empty() => "this object has no members".to_owned(),
+                    hint if hint.is_empty() => format!("the members are {}", listed(&names)),
+                    hint => hint.trim_end().to_owned(),
+                };
+                (Kind::UnknownMember, format!("unknown member; {reason}"))
+            }
+            Self::Complete => (
+                Kind::UnknownMember,
+                "nothing may follow the object's last member; expected `}`".to_owned(),
+            ),
+            Self::Missing { shape, member } => {
+                let members = plan.shapes[*shape].members().expect("only a struct lacks a member");
+                missing(members.names.get(*member), &due(&[members.fields[*member].value]))
+            }
+            Self::Tag { union, name, written } => {
+                let shapes = plan.slot(*union).objects.iter();
+                let tags = shapes.filter_map(|&shape| {
+                    let members = plan.shapes[shape].members()?;
+                    Some(members.fields[members.names.find(name.as_bytes())?].value)
+                });
+                let tags: Vec<_> = tags.collect();
+                match written.clone() {
+                    Some(written) => Self::UnknownValue { due: tags, written }.words(plan),
+                    None => missing(name, &due(&tags)),
+                }
+            }
+            Self::OneMember(union) => {
+                let names = listed(&names(&plan.slot(*union).objects));
+                (Kind::OneMember, format!("expected exactly one of the members {names}"))
+            }
+            Self::Ambiguous => (
+                Kind::Ambiguous,
+                "this can be read as two different values; send just one, as strict JSON".to_owned(),
+            ),
+            Self::Limit { what, bytes } => (Kind::Limit, format!("{what}: the limit is {bytes} bytes")),
+        }
+    }
+}
+
+impl From<Broken> for Problem {
+    fn from(broken: Broken) -> Self {
+        Self::Rule(match broken {
+            Broken::CutOff => Rule::CutOff,
+            Broken::Expected(expected) => Rule::Syntax { expected },
+            Broken::LoneSurrogate => Rule::LoneSurrogate,
+            Broken::Control => Rule::Syntax {
+                expected: "an escape such as \\n in place of a control character",
+            },
+            Broken::Depth(limit) => Rule::Depth { limit },
+        })
+    }
+}
+
+fn missing(name: &str, due: &str) -> (FaultKind, String) {
+    (FaultKind::MissingMember, format!("missing member {name:?}; expected {due}"))
+}
+
+fn beyond(Bound { value, exclusive }: &Bound, [too, limit, side]: [&str; 3]) -> String {
+    match exclusive {
+        true => format!("too {too}: it must be {side} {value}"),
+        false => format!("too {too}: the {limit} is {value}"),
+    }
+}
+
+fn advice(liberty: ChangeKind) -> &'static str {
+    match liberty {
+        ChangeKind::Comment => "remove the comment",
+        ChangeKind::TrailingComma => "remove the trailing comma",
+        ChangeKind::PythonLiteral => "write true, false and null in lower case",
+        ChangeKind::LineBreak => "write line breaks and tabs in a string as \\n and \\t",
+        _ => "put names and strings in double quotes",
+    }
+}

@@ -1,0 +1,90 @@
+//! Surveys lists and tuples.
+
+use std::collections::HashSet;
+
+use gpt_runtime::Rule;
+
+use super::{Findings, Reading, Survey, Wrap};
+use crate::ChangeKind;
+use crate::json::{Json, Value};
+use crate::model::Unique;
+use crate::plan::{Entries, Shape, Slot};
+use crate::problem::Problem;
+
+impl Survey<'_> {
+    pub(super) fn array(&mut self, json: &Json, items: &[Json], slot: &Slot, out: &mut Findings) -> Json {
+        let shapes = &self.plan.shapes;
+        if let [only] = slot.arrays[..] {
+            return self.items(json, items, &shapes[only], out);
+        }
+        let read = |this: &mut Self, shape| Reading::of(|out| this.items(json, items, shape, out));
+        let mut readings: Vec<_> =
+            self.trying(|this| slot.arrays.iter().map(|&it| read(this, &shapes[it])).collect());
+        readings.sort_by_key(|reading| (reading.found.faults, reading.found.mends.len()));
+        Reading::choose(&readings, json, out)
+    }
+
+    fn items(&mut self, json: &Json, items: &[Json], shape: &Shape, out: &mut Findings) -> Json {
+        let (mut read, mut seen) = (Vec::with_capacity(items.len()), HashSet::new());
+        for (index, item) in items.iter().enumerate() {
+            if index == shape.max {
+                out.fault_of(json.at, item.at, too_many(shape, json, items.len()));
+            }
+            let Some(id) = shape.item(index) else { break };
+            let faults = out.faults;
+            let item = self.value(item, id, out);
+            let compared = match shape.unique() {
+                _ if out.faults > faults => None,
+                Unique::Nothing => None,
+                Unique::Items => Some((&item, Rule::UniqueItems)),
+                Unique::Member(name) => item.get(name).map(|key| (key, Rule::RepeatedName)),
+            };
+            if let Some((value, rule)) = compared
+                && !seen.insert(canonical(value))
+            {
+                out.fault(value.at, Problem::Rule(rule));
+            }
+            read.push(item);
+        }
+        check_too_few(shape, json, items.len(), out);
+        json.with(Value::Array(read.into()))
+    }
+
+    /// Each valid list of `slot` that has `json` as its one item.
+    pub(super) fn wrapped(&mut self, json: &Json, slot: &Slot) -> Vec<Reading> {
+        let plan = self.plan;
+        let lists = slot.arrays.iter().filter_map(|&position| match &plan.shapes[position] {
+            Shape { entries: Entries::Items(item, _), min: ..=1, max: 1.., .. } => Some(*item),
+            _ => None,
+        });
+        let readings = lists.map(|item| {
+            Reading::of(|out| {
+                out.mend(json.at, ChangeKind::Wrapped);
+                json.with(Value::Array([self.recall(json, item, Wrap::Barred, out)].into()))
+            })
+        });
+        readings.filter(|reading| reading.found.faults == 0).collect()
+    }
+}
+
+pub(super) fn too_many(shape: &Shape, json: &Json, count: usize) -> Problem {
+    Problem::Size {
+        rule: Rule::MaxItems { limit: shape.max },
+        found: json.last.map(|_| count),
+    }
+}
+
+pub(super) fn check_too_few(shape: &Shape, json: &Json, count: usize, out: &mut Findings) {
+    if let Some(last) = json.last.filter(|_| count < shape.min) {
+        let (rule, found) = (Rule::MinItems { limit: shape.min }, Some(count));
+        out.fault_of(json.at, last, Problem::Size { rule, found });
+    }
+}
+
+/// One text for all scalars that are equal.
+fn canonical(json: &Json) -> String {
+    match &json.value {
+        Value::Number(number) => number.canonical(),
+        _ => json.to_string(),
+    }
+}
