@@ -46,6 +46,8 @@ mod int;
 mod limits;
 #[doc(hidden)]
 mod link;
+#[doc(hidden)]
+mod part;
 #[cfg(feature = "pattern")]
 #[doc(hidden)]
 mod pattern;
@@ -88,6 +90,7 @@ pub mod __private {
     pub use crate::int::Int;
     pub use crate::limits::{Limits, Pattern, Span};
     pub use crate::link::{Outline, Plan, check_field, text};
+    pub use crate::part::part;
     #[cfg(feature = "pattern")]
     pub use crate::pattern::Regex;
     pub use crate::read::{
