@@ -7,6 +7,7 @@ mod decimal;
 mod json;
 mod layout;
 mod lossless;
+mod matching;
 mod mutate;
 mod oracle;
 mod rules;
@@ -17,6 +18,7 @@ pub mod zoo;
 
 pub use json::Json;
 pub use layout::Layout;
+pub use matching::Matching;
 pub use oracle::Oracle;
 pub use trial::{Subject, Tally, Trial, judge_strictness};
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, ops::AddAssign};
 use fastrand::Rng;
 use gpt_runtime::Rejection;
 
-use crate::{Json, Layout, Oracle, lossless::Leeway, mutate, rules, sample};
+use crate::{Json, Layout, Matching, Oracle, lossless::Leeway, mutate, rules, sample};
 
 /// A root type with its type erased. Made by [`subject!`](crate::subject).
 #[derive(Clone, Copy)]
@@ -156,6 +156,7 @@ impl Trial {
     pub fn run(&self, seed: u64, count: usize) -> Tally {
         let rng = &mut Rng::with_seed(seed);
         let mut tally = Tally::default();
+        let matching = Matching::new(self.subject);
         for index in 0..count {
             let kind = index % 10;
             let mut value = match kind {
@@ -176,6 +177,7 @@ impl Trial {
                 mutate::bytes(&mut body, rng);
                 judge_strictness(&body);
             }
+            matching.judge(&body, index as u64);
             match self.judge(&body) {
                 Ok(()) => tally.accepted += 1,
                 Err(rejection) => *tally.rejected.entry(rejection.rule().name()).or_default() += 1,

@@ -49,7 +49,9 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
         return Err(refused("there must be at least one choice".into()));
     }
     if !path.is_empty() && !path.starts_with('/') {
-        return Err(refused("a path is a JSON Pointer, so it begins with `/`".into()));
+        return Err(refused(
+            "a path is a JSON Pointer, so it begins with `/`".into(),
+        ));
     }
     let mut narrower = Narrower {
         plan,
@@ -61,13 +63,23 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
         done: HashMap::new(),
     };
     let root = narrower.narrow(plan.model.root, 0).map_err(refused)?;
-    let Narrower { mut model, values, used, places, .. } = narrower;
+    let Narrower {
+        mut model,
+        values,
+        used,
+        places,
+        ..
+    } = narrower;
     if places.is_empty() {
-        return Err(refused("the form has no such place; `*` stands for any item of a list".into()));
+        return Err(refused(
+            "the form has no such place; `*` stands for any item of a list".into(),
+        ));
     }
     if let Some((value, _)) = values.iter().zip(used).find(|(_, used)| !used) {
         let due = crate::phrase::expected(&plan.model, &places);
-        return Err(refused(format!("the form does not admit {value} here, but only {due}")));
+        return Err(refused(format!(
+            "the form does not admit {value} here, but only {due}"
+        )));
     }
     model.root = root.ok_or_else(|| refused("no body could have these choices".into()))?;
     Ok(model)
@@ -95,23 +107,33 @@ impl Narrower<'_> {
         let kind = match &node.kind {
             Kind::Union(branches) => {
                 let narrowed = branches.iter().map(|&branch| self.narrow(branch, depth));
-                let left: Vec<_> = narrowed.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+                let left: Vec<_> = narrowed
+                    .collect::<Result<Vec<_>, _>>()?
+                    .into_iter()
+                    .flatten()
+                    .collect();
                 (!left.is_empty()).then_some(Kind::Union(left))
             }
             Kind::Ref { name, target } => self.narrow(*target, depth)?.map(|narrowed| Kind::Ref {
-                name: if narrowed == *target { name.clone() } else { self.new_name(name, narrowed) },
+                name: if narrowed == *target {
+                    name.clone()
+                } else {
+                    self.new_name(name, narrowed)
+                },
                 target: narrowed,
             }),
             _ if depth == self.steps.len() => {
- let listed = self.list(id);
- self.done.insert((id, depth), listed);
- return Ok(listed);
-}
+                let listed = self.list(id);
+                self.done.insert((id, depth), listed);
+                return Ok(listed);
+            }
             kind => self.within(kind.clone(), depth)?,
         };
-        let narrowed = kind.map(|kind| match kind.children() == node.kind.children() && !emptied(&kind, &node.kind) {
-            true => id,
-            false => self.model.add(node.description.clone(), kind),
+        let narrowed = kind.map(|kind| {
+            match kind.children() == node.kind.children() && !emptied(&kind, &node.kind) {
+                true => id,
+                false => self.model.add(node.description.clone(), kind),
+            }
         });
         self.done.insert((id, depth), narrowed);
         Ok(narrowed)
@@ -134,27 +156,44 @@ impl Narrower<'_> {
                 }
             }
             Kind::Tuple(parts) => {
-                for (_, part) in parts.iter_mut().enumerate().filter(|it| takes(&it.0.to_string())) {
-                    let Some(narrowed) = self.narrow(*part, depth + 1)? else { return Ok(None) };
+                for (_, part) in parts
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|it| takes(&it.0.to_string()))
+                {
+                    let Some(narrowed) = self.narrow(*part, depth + 1)? else {
+                        return Ok(None);
+                    };
                     *part = narrowed;
                 }
             }
             Kind::List(_) if step.parse::<usize>().is_ok() => {
-                return Err(format!("one item of a list cannot be narrowed; write `*` for `{step}`"));
+                return Err(format!(
+                    "one item of a list cannot be narrowed; write `*` for `{step}`"
+                ));
             }
             Kind::Map(_) if step != "*" => {
-                return Err(format!("one key of a map cannot be narrowed; write `*` for {step:?}"));
+                return Err(format!(
+                    "one key of a map cannot be narrowed; write `*` for {step:?}"
+                ));
             }
-            Kind::List(List { item: entry, count, .. })
-            | Kind::Map(Map { value: entry, count, .. })
-                if step == "*" =>
-            {
-                match self.narrow(*entry, depth + 1)? {
-                    Some(narrowed) => *entry = narrowed,
-                    None if count.min > 0 => return Ok(None),
-                    None => *count = Count { min: 0, max: Some(0) },
+            Kind::List(List {
+                item: entry, count, ..
+            })
+            | Kind::Map(Map {
+                value: entry,
+                count,
+                ..
+            }) if step == "*" => match self.narrow(*entry, depth + 1)? {
+                Some(narrowed) => *entry = narrowed,
+                None if count.min > 0 => return Ok(None),
+                None => {
+                    *count = Count {
+                        min: 0,
+                        max: Some(0),
+                    }
                 }
-            }
+            },
             _ => {}
         }
         Ok(Some(kind))
@@ -165,7 +204,8 @@ impl Narrower<'_> {
         self.places.push(id);
         let node = &self.plan.model[id];
         // `null` stays, and so does a value of a type that there are no choices for.
-        let same_type = |a: &Literal, b: &Literal| std::mem::discriminant(a) == std::mem::discriminant(b);
+        let same_type =
+            |a: &Literal, b: &Literal| std::mem::discriminant(a) == std::mem::discriminant(b);
         let is_chosen = |like: &Literal| self.values.iter().any(|value| same_type(value, like));
         let mut left = match &node.kind {
             Kind::String(_) if is_chosen(&Literal::String(String::new())) => Vec::new(),
@@ -189,7 +229,9 @@ impl Narrower<'_> {
             nodes.any(|node| matches!(&node.kind, Kind::Ref { name: other, target: id } if other == name && *id != target))
         };
         let mut names = (2..).map(|number| format!("{name}_{number}"));
-        names.find(|name| !is_taken(name)).expect("the numbers do not end")
+        names
+            .find(|name| !is_taken(name))
+            .expect("the numbers do not end")
     }
 }
 

@@ -24,7 +24,11 @@ impl Decimal {
         let size = (exponent.bytes().filter(u8::is_ascii_digit)).fold(0, |sum, digit| {
             (sum * 10 + i64::from(digit - b'0')).min(1 << 56)
         });
-        let exponent = if exponent.starts_with('-') { -size } else { size };
+        let exponent = if exponent.starts_with('-') {
+            -size
+        } else {
+            size
+        };
         let all = [whole, fraction].concat();
         let zeros = all.len() - all.trim_end_matches('0').len();
         let digits = all.trim_matches('0');

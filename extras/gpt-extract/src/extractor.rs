@@ -112,11 +112,20 @@ impl Extractor<Body> {
 }
 
 impl<T> Extractor<T> {
-    fn with(plan: Plan, schema: Cow<'static, str>, build: fn(&[u8]) -> Result<T, Rejection>) -> Self {
+    fn with(
+        plan: Plan,
+        schema: Cow<'static, str>,
+        build: fn(&[u8]) -> Result<T, Rejection>,
+    ) -> Self {
         let form = Arc::new(plan);
         let written = Arc::clone(&form);
         Self {
-            judge: Arc::new(Judge { form, schema, view: None, written }),
+            judge: Arc::new(Judge {
+                form,
+                schema,
+                view: None,
+                written,
+            }),
             build,
             self_sufficient: false,
             mode: Mode::Mend,
@@ -133,7 +142,11 @@ impl<T> Extractor<T> {
     /// # Errors
     ///
     /// If the form has no such place, if there are no values, or if the form does not admit one of them there.
-    pub fn choices(self, path: &str, values: impl IntoIterator<Item: Into<Choice>>) -> Result<Self, Error> {
+    pub fn choices(
+        self,
+        path: &str,
+        values: impl IntoIterator<Item: Into<Choice>>,
+    ) -> Result<Self, Error> {
         let values = values.into_iter().map(Into::into).collect();
         let model = choices::narrow(&self.judge.form, path, values)?;
         let schema = model.to_string().into();
@@ -151,14 +164,26 @@ impl<T> Extractor<T> {
         self.judged_by(form, schema, Some(Arc::new(make)))
     }
 
-    fn judged_by(self, form: Arc<Plan>, schema: Cow<'static, str>, make: Option<Arc<MakeView>>) -> Result<Self, Error> {
-        let view = make.map(|make| make(&form.model).map(|view| (make, view))).transpose()?;
+    fn judged_by(
+        self,
+        form: Arc<Plan>,
+        schema: Cow<'static, str>,
+        make: Option<Arc<MakeView>>,
+    ) -> Result<Self, Error> {
+        let view = make
+            .map(|make| make(&form.model).map(|view| (make, view)))
+            .transpose()?;
         let written = match &view {
             Some((_, view)) => Arc::new(Plan::new(view.written().clone())?),
             None => Arc::clone(&form),
         };
         Ok(Self {
-            judge: Arc::new(Judge { form, schema, view, written }),
+            judge: Arc::new(Judge {
+                form,
+                schema,
+                view,
+                written,
+            }),
             self_sufficient: false,
             ..self
         })
@@ -167,7 +192,10 @@ impl<T> Extractor<T> {
     /// Lets [`repair`](Self::repair) drop members that the form does not have.
     #[must_use]
     pub fn drop_unknown(self) -> Self {
-        Self { mode: Mode::Drop, ..self }
+        Self {
+            mode: Mode::Drop,
+            ..self
+        }
     }
 
     /// Sets the size past which an invalid text is not searched for more faults or repaired, and
@@ -176,14 +204,20 @@ impl<T> Extractor<T> {
     /// A valid body may be as large as its form allows.
     #[must_use]
     pub fn max_size(self, bytes: usize) -> Self {
-        Self { max_size: bytes, ..self }
+        Self {
+            max_size: bytes,
+            ..self
+        }
     }
 
     /// Sets the longest run of whitespace, and the longest number, that a stream takes. No form bounds
     /// these, and a model can write them for ever. The default is 4,096 bytes.
     #[must_use]
     pub fn max_run(self, bytes: usize) -> Self {
-        Self { max_run: bytes, ..self }
+        Self {
+            max_run: bytes,
+            ..self
+        }
     }
 
     /// The schema to send to the model.
@@ -226,8 +260,16 @@ impl<T> Extractor<T> {
             Err(Refused::ByForm(first)) => first,
             Err(Refused::ByType(fault)) => return Err(fault.into()),
             Ok(value) => {
-                let json = self.judge.own_json(plan.root, &String::from_utf8_lossy(bytes))?.0.into_owned();
-                return Ok(Repaired { value, json, changes: Vec::new() });
+                let json = self
+                    .judge
+                    .own_json(plan.root, &String::from_utf8_lossy(bytes))?
+                    .0
+                    .into_owned();
+                return Ok(Repaired {
+                    value,
+                    json,
+                    changes: Vec::new(),
+                });
             }
         };
         let text = match str::from_utf8(bytes) {
@@ -235,16 +277,27 @@ impl<T> Extractor<T> {
             Ok(text) => text,
             Err(_) => return Err(survey::faults(plan, bytes, first)),
         };
-        let Mended { written, json: mended, changes } = survey::mend(plan, self.mode, text)?;
+        let Mended {
+            written,
+            json: mended,
+            changes,
+        } = survey::mend(plan, self.mode, text)?;
         let as_written = |fault: Fault| {
             let offset = mended.follow(fault.pointer()).at;
             fault.moved(offset, written.pointer_to(offset))
         };
         let json = mended.to_string();
         Matcher::judge(plan, json.as_bytes()).map_err(as_written)?;
-        let value = self.judge.value(plan.root, json.as_bytes(), self.build).map_err(as_written)?;
+        let value = self
+            .judge
+            .value(plan.root, json.as_bytes(), self.build)
+            .map_err(as_written)?;
         let json = self.judge.own_json(plan.root, &json)?.0.into_owned();
-        Ok(Repaired { value, json, changes })
+        Ok(Repaired {
+            value,
+            json,
+            changes,
+        })
     }
 
     /// Begins to read one reply as it arrives.
@@ -268,9 +321,19 @@ impl<T> Extractor<T> {
     }
 
     fn too_large(&self, first: Fault) -> Faults {
-        let (what, bytes) = ("the text is too large to look past its first fault", self.max_size);
-        let limit = Problem::Limit { what, bytes }.fault(&self.judge.written, bytes.max(first.offset()), String::new());
-        Faults { listed: vec![first, limit], omitted: 0 }
+        let (what, bytes) = (
+            "the text is too large to look past its first fault",
+            self.max_size,
+        );
+        let limit = Problem::Limit { what, bytes }.fault(
+            &self.judge.written,
+            bytes.max(first.offset()),
+            String::new(),
+        );
+        Faults {
+            listed: vec![first, limit],
+            omitted: 0,
+        }
     }
 }
 
@@ -282,7 +345,12 @@ enum Refused {
 
 impl Judge {
     /// Builds the value of `body`, which the written form's `node` admits.
-    pub fn value<V>(&self, node: Id, body: &[u8], build: fn(&[u8]) -> Result<V, Rejection>) -> Result<V, Fault> {
+    pub fn value<V>(
+        &self,
+        node: Id,
+        body: &[u8],
+        build: fn(&[u8]) -> Result<V, Rejection>,
+    ) -> Result<V, Fault> {
         if self.view.is_none() {
             return build(body).map_err(Fault::from);
         }
@@ -298,12 +366,17 @@ impl Judge {
     }
 
     /// The form's own JSON for valid `text`. Under a view, also the trees before and after.
-    fn own_json<'a>(&self, node: Id, text: &'a str) -> Result<(Cow<'a, str>, Option<[Json; 2]>), Fault> {
+    fn own_json<'a>(
+        &self,
+        node: Id,
+        text: &'a str,
+    ) -> Result<(Cow<'a, str>, Option<[Json; 2]>), Fault> {
         let Some((_, view)) = &self.view else {
             return Ok((text.into(), None));
         };
         let too_deep = Problem::Rule(Rule::Depth { limit: MAX_DEPTH });
-        let written = Json::strict(text, MAX_DEPTH).ok_or_else(|| too_deep.fault(&self.written, 0, String::new()))?;
+        let written = Json::strict(text, MAX_DEPTH)
+            .ok_or_else(|| too_deep.fault(&self.written, 0, String::new()))?;
         let mut survey = Survey::new(&self.written, Mode::List);
         let own = view.back(node, &written, &mut |id, json| survey.branch(id, json));
         Ok((own.to_string().into(), Some([written, own])))
@@ -319,7 +392,9 @@ impl<T> Clone for Extractor<T> {
 
 impl<T> Debug for Extractor<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Extractor").field("schema", &self.schema()).finish_non_exhaustive()
+        f.debug_struct("Extractor")
+            .field("schema", &self.schema())
+            .finish_non_exhaustive()
     }
 }
 

@@ -23,10 +23,24 @@ impl Fault {
         use FaultKind::*;
         let mendable = matches!(
             kind,
-            NotJson | Syntax | TrailingBytes | ByteOrderMark | UnknownMember | MissingMember
-                | OneMember | WrongType | Stringified | UnknownValue
+            NotJson
+                | Syntax
+                | TrailingBytes
+                | ByteOrderMark
+                | UnknownMember
+                | MissingMember
+                | OneMember
+                | WrongType
+                | Stringified
+                | UnknownValue
         );
-        Self(Box::new(Details { kind, offset, pointer, reason, mendable }))
+        Self(Box::new(Details {
+            kind,
+            offset,
+            pointer,
+            reason,
+            mendable,
+        }))
     }
 
     pub(crate) fn mendable(mut self, mendable: bool) -> Self {

@@ -15,7 +15,9 @@ pub(crate) fn expected(model: &Model, ids: &[Id]) -> String {
 
 fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
     let branches = distinct(ids.iter().flat_map(|&id| model.branches(id)));
-    let objects = branches.iter().filter(|&&id| matches!(model[id].kind, Kind::Struct(_)));
+    let objects = branches
+        .iter()
+        .filter(|&&id| matches!(model[id].kind, Kind::Struct(_)));
     let only_object = objects.count() == 1;
     let (mut phrases, mut literals) = (Vec::new(), Vec::new());
     for id in branches {
@@ -26,7 +28,10 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
             Kind::String(text) => match (text.format, text.patterns.first()) {
                 (Some(format), _) => format.expected().to_owned(),
                 (_, Some(pattern)) => {
-                    format!("a string{} that matches {pattern:?}", of(text.len, "character"))
+                    format!(
+                        "a string{} that matches {pattern:?}",
+                        of(text.len, "character")
+                    )
                 }
                 _ => format!("a string{}", of(text.len, "character")),
             },
@@ -61,7 +66,11 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
 }
 
 fn range(number: &Number) -> String {
-    let mut phrase = String::from(if number.integer { "an integer" } else { "a number" });
+    let mut phrase = String::from(if number.integer {
+        "an integer"
+    } else {
+        "a number"
+    });
     match (&number.min, &number.max) {
         (Some(min), Some(max)) if !min.exclusive && !max.exclusive => {
             phrase += &format!(" from {} to {}", min.value, max.value);
@@ -70,7 +79,11 @@ fn range(number: &Number) -> String {
             let ends = [(min, ["at least", "above"]), (max, ["at most", "below"])];
             let ends = ends.into_iter().filter_map(|(bound, words)| {
                 let bound = bound.as_ref()?;
-                Some(format!(" {} {}", words[usize::from(bound.exclusive)], bound.value))
+                Some(format!(
+                    " {} {}",
+                    words[usize::from(bound.exclusive)],
+                    bound.value
+                ))
             });
             phrase += &Vec::from_iter(ends).join(" and");
         }
@@ -122,18 +135,28 @@ pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> String {
     /// Longer text is no slip, and comparing it would take long.
     const LONGEST: usize = 100;
 
-    let Some(written) = written.filter(|it| it.len() <= LONGEST).map(str::to_lowercase) else {
+    let Some(written) = written
+        .filter(|it| it.len() <= LONGEST)
+        .map(str::to_lowercase)
+    else {
         return String::new();
     };
-    let slips = known.iter().filter(|it| it.len() <= 2 * written.len()).filter_map(|known| {
-        let distance = strsim::osa_distance(&written, &known.to_lowercase());
-        (2 * distance <= known.len().max(written.len())).then_some((distance, known))
-    });
-    (slips.min_by_key(|(distance, _)| *distance))
-        .map_or_else(String::new, |(_, known)| format!("did you mean {known:?}? "))
+    let slips = known
+        .iter()
+        .filter(|it| it.len() <= 2 * written.len())
+        .filter_map(|known| {
+            let distance = strsim::osa_distance(&written, &known.to_lowercase());
+            (2 * distance <= known.len().max(written.len())).then_some((distance, known))
+        });
+    (slips.min_by_key(|(distance, _)| *distance)).map_or_else(String::new, |(_, known)| {
+        format!("did you mean {known:?}? ")
+    })
 }
 
 fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+    items
+        .into_iter()
+        .filter(|item| seen.insert(item.clone()))
+        .collect()
 }

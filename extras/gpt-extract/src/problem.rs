@@ -17,27 +17,55 @@ pub(crate) enum Problem {
     Rule(Rule),
     /// Lenient JSON that is not strict.
     Liberty(ChangeKind),
-    WrongType { due: Vec<Id>, found: Types },
+    WrongType {
+        due: Vec<Id>,
+        found: Types,
+    },
     Stringified(Id),
-    UnknownValue { due: Vec<Id>, written: Option<Rc<str>> },
+    UnknownValue {
+        due: Vec<Id>,
+        written: Option<Rc<str>>,
+    },
     /// A length, or a number of entries, that is outside its bound.
-    Size { rule: Rule, found: Option<usize> },
+    Size {
+        rule: Rule,
+        found: Option<usize>,
+    },
     Pattern(usize),
     Number(Id, Outside),
-    UnknownMember { shapes: Vec<usize>, written: Option<Rc<str>> },
+    UnknownMember {
+        shapes: Vec<usize>,
+        written: Option<Rc<str>>,
+    },
     /// A comma follows an object's last possible member.
     Complete,
-    Missing { shape: usize, member: usize },
+    Missing {
+        shape: usize,
+        member: usize,
+    },
     /// The member that tells the objects of a union apart is absent, or has none of their values.
-    Tag { union: Id, name: Rc<str>, written: Option<Option<Rc<str>>> },
+    Tag {
+        union: Id,
+        name: Rc<str>,
+        written: Option<Option<Rc<str>>>,
+    },
     OneMember(Id),
     Ambiguous,
-    Limit { what: &'static str, bytes: usize },
+    Limit {
+        what: &'static str,
+        bytes: usize,
+    },
 }
 
 impl Problem {
     /// What `rule` has against a string of `chars` characters, which may be yet to end.
-    pub fn of_text(plan: &Plan, rule: &TextRule, runs: &Runs, chars: usize, ended: bool) -> Option<Self> {
+    pub fn of_text(
+        plan: &Plan,
+        rule: &TextRule,
+        runs: &Runs,
+        chars: usize,
+        ended: bool,
+    ) -> Option<Self> {
         let found = ended.then_some(chars);
         let size = |rule| Some(Self::Size { rule, found });
         match runs.lost(&rule.patterns) {
@@ -61,14 +89,21 @@ impl Problem {
             Vec::from_iter(members.flat_map(|members| members.names.iter()))
         };
         match self {
-            Self::Rule(rule) | Self::Size { rule, found: None } => (Kind::named(rule.name()), rule.to_string()),
-            Self::Size { rule, found: Some(found) } => {
-                (Kind::named(rule.name()), format!("{rule}, and it has {found}"))
+            Self::Rule(rule) | Self::Size { rule, found: None } => {
+                (Kind::named(rule.name()), rule.to_string())
             }
+            Self::Size {
+                rule,
+                found: Some(found),
+            } => (
+                Kind::named(rule.name()),
+                format!("{rule}, and it has {found}"),
+            ),
             Self::Liberty(liberty) => (Kind::Syntax, format!("invalid JSON: {}", advice(*liberty))),
-            Self::WrongType { due: ids, found } => {
-                (Kind::WrongType, format!("wrong type: expected {}, found {found}", due(ids)))
-            }
+            Self::WrongType { due: ids, found } => (
+                Kind::WrongType,
+                format!("wrong type: expected {}, found {found}", due(ids)),
+            ),
             Self::Stringified(id) => (
                 Kind::Stringified,
                 format!(
@@ -78,23 +113,43 @@ impl Problem {
             ),
             Self::UnknownValue { due: ids, written } => {
                 let hint = nearest(written.as_deref(), &values(&plan.model, ids));
-                (Kind::UnknownValue, format!("unknown value; {hint}expected {}", due(ids)))
+                (
+                    Kind::UnknownValue,
+                    format!("unknown value; {hint}expected {}", due(ids)),
+                )
             }
             Self::Pattern(position) => match &plan.patterns[*position] {
-                pattern if let Some(format) = pattern.format => {
-                    (Kind::Format, format!("wrong format: expected {}", format.expected()))
-                }
-                pattern => (Kind::Pattern, format!("does not match the pattern {:?}", pattern.source)),
+                pattern if let Some(format) = pattern.format => (
+                    Kind::Format,
+                    format!("wrong format: expected {}", format.expected()),
+                ),
+                pattern => (
+                    Kind::Pattern,
+                    format!("does not match the pattern {:?}", pattern.source),
+                ),
             },
             Self::Number(id, outside) => match outside {
-                Outside::Unlisted => Self::UnknownValue { due: vec![*id], written: None }.words(plan),
+                Outside::Unlisted => Self::UnknownValue {
+                    due: vec![*id],
+                    written: None,
+                }
+                .words(plan),
                 Outside::Fraction => (
                     Kind::WrongType,
-                    format!("wrong type: expected {}, found a number that is not whole", due(&[*id])),
+                    format!(
+                        "wrong type: expected {}, found a number that is not whole",
+                        due(&[*id])
+                    ),
                 ),
-                Outside::Below(bound) => (Kind::Minimum, beyond(bound, ["small", "minimum", "above"])),
-                Outside::Above(bound) => (Kind::Maximum, beyond(bound, ["large", "maximum", "below"])),
-                Outside::NoMultiple(factor) => (Kind::MultipleOf, format!("not a multiple of {factor}")),
+                Outside::Below(bound) => {
+                    (Kind::Minimum, beyond(bound, ["small", "minimum", "above"]))
+                }
+                Outside::Above(bound) => {
+                    (Kind::Maximum, beyond(bound, ["large", "maximum", "below"]))
+                }
+                Outside::NoMultiple(factor) => {
+                    (Kind::MultipleOf, format!("not a multiple of {factor}"))
+                }
             },
             Self::UnknownMember { shapes, written } => {
                 let names = names(shapes);
@@ -110,10 +165,19 @@ impl Problem {
                 "nothing may follow the object's last member; expected `}`".to_owned(),
             ),
             Self::Missing { shape, member } => {
-                let members = plan.shapes[*shape].members().expect("only a struct lacks a member");
-                missing(members.names.get(*member), &due(&[members.fields[*member].value]))
+                let members = plan.shapes[*shape]
+                    .members()
+                    .expect("only a struct lacks a member");
+                missing(
+                    members.names.get(*member),
+                    &due(&[members.fields[*member].value]),
+                )
             }
-            Self::Tag { union, name, written } => {
+            Self::Tag {
+                union,
+                name,
+                written,
+            } => {
                 let shapes = plan.slot(*union).objects.iter();
                 let tags = shapes.filter_map(|&shape| {
                     let members = plan.shapes[shape].members()?;
@@ -127,13 +191,19 @@ impl Problem {
             }
             Self::OneMember(union) => {
                 let names = listed(&names(&plan.slot(*union).objects));
-                (Kind::OneMember, format!("expected exactly one of the members {names}"))
+                (
+                    Kind::OneMember,
+                    format!("expected exactly one of the members {names}"),
+                )
             }
             Self::Ambiguous => (
                 Kind::Ambiguous,
-                "this can be read as two different values; send just one, as strict JSON".to_owned(),
+                "this can be read as two different values; send just one, as strict JSON"
+                    .to_owned(),
             ),
-            Self::Limit { what, bytes } => (Kind::Limit, format!("{what}: the limit is {bytes} bytes")),
+            Self::Limit { what, bytes } => {
+                (Kind::Limit, format!("{what}: the limit is {bytes} bytes"))
+            }
         }
     }
 }
@@ -153,7 +223,10 @@ impl From<Broken> for Problem {
 }
 
 fn missing(name: &str, due: &str) -> (FaultKind, String) {
-    (FaultKind::MissingMember, format!("missing member {name:?}; expected {due}"))
+    (
+        FaultKind::MissingMember,
+        format!("missing member {name:?}; expected {due}"),
+    )
 }
 
 fn beyond(Bound { value, exclusive }: &Bound, [too, limit, side]: [&str; 3]) -> String {

@@ -55,12 +55,16 @@ impl Json {
     /// The same value, with all of it in the place of `outer`: the string that it was written in.
     pub fn placed_at(&self, outer: &Self) -> Self {
         outer.with(match &self.value {
-            Value::Array(items) => Value::Array(items.iter().map(|it| it.placed_at(outer)).collect()),
-            Value::Object(entries) => Value::Object(Rc::from_iter(entries.iter().map(|it| Entry {
-                at: outer.at,
-                name: it.name.clone(),
-                value: it.value.placed_at(outer),
-            }))),
+            Value::Array(items) => {
+                Value::Array(items.iter().map(|it| it.placed_at(outer)).collect())
+            }
+            Value::Object(entries) => {
+                Value::Object(Rc::from_iter(entries.iter().map(|it| Entry {
+                    at: outer.at,
+                    name: it.name.clone(),
+                    value: it.value.placed_at(outer),
+                })))
+            }
             scalar => scalar.clone(),
         })
     }

@@ -33,13 +33,25 @@ impl Matcher {
                 b',' => (at, Problem::Complete),
                 _ => (at, self.unknown_member()),
             },
-            Stop::Full => (at, size(Rule::MaxItems { limit: self.top.count }, None)),
+            Stop::Full => (
+                at,
+                size(
+                    Rule::MaxItems {
+                        limit: self.top.count,
+                    },
+                    None,
+                ),
+            ),
             Stop::Short => (at, self.short(plan)),
             Stop::Text(due) => (start, self.wrong_text(plan, body, due)),
             Stop::Number => {
                 let id = self.candidates()[0].slot;
                 let number = Decimal::new(&String::from_utf8_lossy(&body[start..at]));
-                let outside = plan.slot(id).numbers.judge(&number).expect_err("it was refused");
+                let outside = plan
+                    .slot(id)
+                    .numbers
+                    .judge(&number)
+                    .expect_err("it was refused");
                 (start, Problem::Number(id, outside))
             }
             Stop::RepeatedName => (start, Problem::Rule(Rule::RepeatedName)),
@@ -49,7 +61,13 @@ impl Matcher {
                     State::Number(_) => "a number goes on too long",
                     _ => "whitespace goes on too long",
                 };
-                (start, Problem::Limit { what, bytes: self.max_run })
+                (
+                    start,
+                    Problem::Limit {
+                        what,
+                        bytes: self.max_run,
+                    },
+                )
             }
             Stop::TooLarge => {
                 let (what, bytes) = ("the body is too large", Tape::NONE as usize - 1);
@@ -66,7 +84,11 @@ impl Matcher {
 
     #[cold]
     pub(super) fn cut_off(&self, plan: &Plan, body: &[u8]) -> Fault {
-        let rule = if self.tape.marks.is_empty() { Rule::Empty } else { Rule::CutOff };
+        let rule = if self.tape.marks.is_empty() {
+            Rule::Empty
+        } else {
+            Rule::CutOff
+        };
         Problem::Rule(rule).fault(plan, body.len(), self.pointer(body, Stop::Run))
     }
 
@@ -76,10 +98,14 @@ impl Matcher {
         let in_name = self.state == State::String && self.string.is_name;
         match (self.state, stop) {
             (_, Stop::RepeatedItem) => self.with_item(container),
-            (_, Stop::RepeatedName | Stop::Text(Due::End)) if in_name => format!("{container}{member}"),
+            (_, Stop::RepeatedName | Stop::Text(Due::End)) if in_name => {
+                format!("{container}{member}")
+            }
             _ if in_name || self.outer.is_empty() => container,
             (_, Stop::Full | Stop::Short) => container,
-            (State::FirstItem, Stop::Run) | (State::FirstName | State::Name | State::Next, _) => container,
+            (State::FirstItem, Stop::Run) | (State::FirstName | State::Name | State::Next, _) => {
+                container
+            }
             _ if self.top.closer == b'}' => format!("{container}{member}"),
             _ => self.with_item(container),
         }
@@ -111,19 +137,25 @@ impl Matcher {
 
     fn unknown_member(&self) -> Problem {
         let shapes = self.candidates().iter().map(|it| it.shape).collect();
-        Problem::UnknownMember { shapes, written: None }
+        Problem::UnknownMember {
+            shapes,
+            written: None,
+        }
     }
 
     fn short(&self, plan: &Plan) -> Problem {
         let candidates = self.candidates().iter();
-        let nearest = candidates.min_by_key(|it| it.lacks).expect("a frame has a candidate");
+        let nearest = candidates
+            .min_by_key(|it| it.lacks)
+            .expect("a frame has a candidate");
         let shape = &plan.shapes[nearest.shape];
         let Some(members) = shape.members() else {
             let (rule, found) = (Rule::MinItems { limit: shape.min }, Some(self.top.count));
             return Problem::Size { rule, found };
         };
         let seen = self.seen.get(self.outer.len());
-        let lacks = |&index: &usize| members.fields[index].required && !nearest.has(members, index, seen);
+        let lacks =
+            |&index: &usize| members.fields[index].required && !nearest.has(members, index, seen);
         Problem::Missing {
             shape: nearest.shape,
             member: (0..members.fields.len()).find(lacks).expect("it lacks one"),
@@ -132,14 +164,20 @@ impl Matcher {
 
     fn wrong_text(&self, plan: &Plan, body: &[u8], due: Due) -> Problem {
         let (so_far, is_name) = (self.so_far(body, due), self.string.is_name);
-        let slots = self.candidates().iter().filter_map(|it| it.string_slot(plan, is_name));
+        let slots = self
+            .candidates()
+            .iter()
+            .filter_map(|it| it.string_slot(plan, is_name));
         let rules = slots.flat_map(|slot| &slot.texts);
         if let Some(rule) = rules.max_by_key(|rule| rule.max) {
             let problem = Problem::of_text(plan, rule, &self.runs, so_far.chars, due == Due::End);
             return problem.expect("it was refused");
         }
         if !is_name {
-            return Problem::UnknownValue { due: self.due(), written: None };
+            return Problem::UnknownValue {
+                due: self.due(),
+                written: None,
+            };
         }
         let shapes = || self.candidates().iter().map(|it| &plan.shapes[it.shape]);
         let keys = shapes().filter_map(|shape| match shape.entries {
@@ -151,7 +189,10 @@ impl Matcher {
             _ => names.any_from(so_far.text, usize::from(due == Due::Character), |_| true),
         };
         match Vec::from_iter(keys) {
-            _ if shapes().filter_map(|it| it.members()).any(|it| is_repeated(&it.names)) => {
+            _ if shapes()
+                .filter_map(|it| it.members())
+                .any(|it| is_repeated(&it.names)) =>
+            {
                 Problem::Rule(Rule::RepeatedName)
             }
             due if !due.is_empty() => Problem::UnknownValue { due, written: None },

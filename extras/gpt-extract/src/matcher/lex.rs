@@ -27,7 +27,8 @@ pub(super) fn plain(body: &[u8], mut at: usize) -> usize {
         // A borrow can only mark bytes after the first that is rightly marked.
         let below = |word: u64, byte: u8| word.wrapping_sub(ONES * u64::from(byte));
         // Flipping one bit puts the quote right above the control characters.
-        let special = below(word ^ (ONES * 2), b'!') | below(word ^ (ONES * u64::from(b'\\')), 1) | word;
+        let special =
+            below(word ^ (ONES * 2), b'!') | below(word ^ (ONES * u64::from(b'\\')), 1) | word;
         match special & (ONES << 7) {
             0 => at += 8,
             marks => return at + marks.trailing_zeros() as usize / 8,

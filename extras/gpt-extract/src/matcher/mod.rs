@@ -149,18 +149,22 @@ impl Matcher {
     pub fn admits(plan: &Plan, id: Id, body: &[u8]) -> bool {
         let mut matcher = Self::new(plan, 0, usize::MAX, false);
         matcher.live[0].slot = id;
-        matcher.run(plan, body).is_ok() && matcher.last_number(plan, body).is_ok() && matcher.is_complete()
+        matcher.run(plan, body).is_ok()
+            && matcher.last_number(plan, body).is_ok()
+            && matcher.is_complete()
     }
 
     /// Reads on. `body` is all that has arrived. After a fault, it must not be called again.
     #[inline]
     pub fn advance(&mut self, plan: &Plan, body: &[u8]) -> Result<(), Fault> {
-        self.run(plan, body).map_err(|stop| self.explain(plan, body, stop))
+        self.run(plan, body)
+            .map_err(|stop| self.explain(plan, body, stop))
     }
 
     /// No more will arrive.
     pub fn end(&mut self, plan: &Plan, body: &[u8]) -> Result<(), Fault> {
-        self.last_number(plan, body).map_err(|stop| self.explain(plan, body, stop))?;
+        self.last_number(plan, body)
+            .map_err(|stop| self.explain(plan, body, stop))?;
         match self.is_complete() {
             true => Ok(()),
             false => Err(self.cut_off(plan, body)),
@@ -170,7 +174,9 @@ impl Matcher {
     /// Only the end of the body ends a number that is the whole value.
     fn last_number(&mut self, plan: &Plan, body: &[u8]) -> Step {
         match self.state {
-            State::Number(part) if part.may_end() && self.outer.is_empty() => self.end_number(plan, body),
+            State::Number(part) if part.may_end() && self.outer.is_empty() => {
+                self.end_number(plan, body)
+            }
             _ => Ok(()),
         }
     }
@@ -183,7 +189,9 @@ impl Matcher {
     /// The brackets that would close what is open, innermost first.
     pub fn closers(&self) -> impl Iterator<Item = char> {
         let frames = [&self.top].into_iter().chain(self.outer.iter().rev());
-        frames.take(self.outer.len()).map(|frame| char::from(frame.closer))
+        frames
+            .take(self.outer.len())
+            .map(|frame| char::from(frame.closer))
     }
 
     fn run(&mut self, plan: &Plan, body: &[u8]) -> Step {
@@ -199,11 +207,14 @@ impl Matcher {
                 }
             };
         }
-        match self.state {
-            State::String if !self.read_string(plan, body)? => return Ok(()),
-            State::Number(part) if !self.read_number(plan, body, part)? => return Ok(()),
-            State::Word if !self.read_word(plan, body)? => return Ok(()),
-            _ => {}
+        let ended = match self.state {
+            State::String => self.read_string(plan, body)?,
+            State::Number(part) => self.read_number(plan, body, part)?,
+            State::Word => self.read_word(plan, body)?,
+            _ => true,
+        };
+        if !ended {
+            return Ok(());
         }
         loop {
             if self.state == State::Next {
@@ -261,7 +272,7 @@ impl Matcher {
     /// Moves to the next byte that is no whitespace, if one has arrived.
     #[inline(always)]
     fn skip_space(&mut self, body: &[u8]) -> Step<Option<u8>> {
-        if let Some(&(byte @ b'!'..)) = body.get(self.at) {
+        if let Some(&byte @ b'!'..) = body.get(self.at) {
             return Ok(Some(byte));
         }
         self.at = lex::space(body, self.at);
@@ -292,7 +303,11 @@ impl Matcher {
     /// Puts the value that begins at `at` on the tape.
     #[inline(always)]
     fn mark(&mut self) -> u32 {
-        let step = if self.top.closer == b'}' { self.name } else { self.top.count.saturating_sub(1) };
+        let step = if self.top.closer == b'}' {
+            self.name
+        } else {
+            self.top.count.saturating_sub(1)
+        };
         self.start = self.at;
         self.tape.begin(self.top.mark, step, self.at)
     }
@@ -300,7 +315,11 @@ impl Matcher {
     #[inline(always)]
     fn another(&mut self, plan: &Plan) -> Step {
         self.make_room(plan)?;
-        self.pass(if self.top.closer == b'}' { State::Name } else { State::Value });
+        self.pass(if self.top.closer == b'}' {
+            State::Name
+        } else {
+            State::Value
+        });
         Ok(())
     }
 
@@ -331,7 +350,11 @@ impl Matcher {
                 continue;
             }
             let slot = plan.slot(id);
-            for &position in if opener == b'{' { &slot.objects } else { &slot.arrays } {
+            for &position in if opener == b'{' {
+                &slot.objects
+            } else {
+                &slot.arrays
+            } {
                 let shape = &plan.shapes[position];
                 match &shape.entries {
                     Entries::Items(_, Unique::Nothing) | Entries::Parts(_) => {}
@@ -352,7 +375,9 @@ impl Matcher {
         if first - self.top.first > 1 {
             self.live[first..].sort_unstable_by_key(|candidate| candidate.shape);
             let mut last = None;
-            keep(&mut self.live, first, |it| last.replace(it.shape) != Some(it.shape));
+            keep(&mut self.live, first, |it| {
+                last.replace(it.shape) != Some(it.shape)
+            });
         }
         let (closer, state) = match opener {
             b'{' => (b'}', State::FirstName),
@@ -367,7 +392,8 @@ impl Matcher {
         self.outer.push(std::mem::replace(&mut self.top, frame));
         if remembers {
             let depth = self.outer.len();
-            self.seen.resize_with(self.seen.len().max(depth + 1), Seen::default);
+            self.seen
+                .resize_with(self.seen.len().max(depth + 1), Seen::default);
             self.seen[depth].clear();
         }
         self.pass(state);
@@ -376,7 +402,13 @@ impl Matcher {
     }
 
     fn close(&mut self, plan: &Plan) -> Step {
-        let Frame { first, count, mark, closer, .. } = self.top;
+        let Frame {
+            first,
+            count,
+            mark,
+            closer,
+            ..
+        } = self.top;
         let is_whole = |candidate: &mut Candidate| match &plan.shapes[candidate.shape] {
             shape if shape.members().is_some() => candidate.lacks == 0,
             shape => count >= shape.min,
@@ -392,7 +424,11 @@ impl Matcher {
             kept = self.top.first;
             for index in self.top.first..first {
                 let slot = plan.slot(parents[index].slot);
-                let wanted = if closer == b'}' { &slot.objects } else { &slot.arrays };
+                let wanted = if closer == b'}' {
+                    &slot.objects
+                } else {
+                    &slot.arrays
+                };
                 if wanted.iter().any(survives) {
                     parents[kept] = parents[index];
                     kept += 1;
@@ -414,14 +450,19 @@ impl Matcher {
             }
             self.top.repeats = false;
         }
-        self.tape.end(mark, self.at, self.live[self.live.len() - 1].slot);
+        self.tape
+            .end(mark, self.at, self.live[self.live.len() - 1].slot);
         (self.start, self.state) = (self.at, State::Next);
         Ok(())
     }
 }
 
 #[inline(always)]
-fn keep(live: &mut Vec<Candidate>, first: usize, mut test: impl FnMut(&mut Candidate) -> bool) -> bool {
+fn keep(
+    live: &mut Vec<Candidate>,
+    first: usize,
+    mut test: impl FnMut(&mut Candidate) -> bool,
+) -> bool {
     let mut kept = first;
     for index in first..live.len() {
         if test(&mut live[index]) {
@@ -454,6 +495,12 @@ impl Frame {
 
 impl Candidate {
     fn new(slot: Id) -> Self {
-        Self { shape: 0, slot, has: 0, lacks: 0, next: 0 }
+        Self {
+            shape: 0,
+            slot,
+            has: 0,
+            lacks: 0,
+            next: 0,
+        }
     }
 }

@@ -21,7 +21,10 @@ pub(super) enum Part {
 impl Part {
     #[inline]
     pub fn may_end(self) -> bool {
-        matches!(self, Self::Zero | Self::Whole | Self::Fraction | Self::Exponent)
+        matches!(
+            self,
+            Self::Zero | Self::Whole | Self::Fraction | Self::Exponent
+        )
     }
 }
 
@@ -101,7 +104,10 @@ impl Matcher {
         let word = match written {
             [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => &written[..4],
             [b'f', b'a', b'l', b's', b'e', ..] => &written[..5],
-            _ if [&b"true"[..], b"false", b"null"].iter().any(|it| it.starts_with(written)) => {
+            _ if [&b"true"[..], b"false", b"null"]
+                .iter()
+                .any(|it| it.starts_with(written)) =>
+            {
                 return Ok(false);
             }
             _ => return Err(Stop::Syntax("a value")),

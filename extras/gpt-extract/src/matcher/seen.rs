@@ -27,16 +27,24 @@ impl Seen {
 
     pub fn contains(&self, text: &[u8]) -> bool {
         let equals = |span: &Range<usize>| self.bytes[span.clone()] == *text;
-        self.table.find(self.hasher.hash_one(text), equals).is_some()
+        self.table
+            .find(self.hasher.hash_one(text), equals)
+            .is_some()
     }
 
     /// Adds `parts`, joined. Says whether that was new.
     pub fn insert(&mut self, parts: [&[u8]; 2]) -> bool {
         let start = self.bytes.len();
-        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
+        parts
+            .iter()
+            .for_each(|part| self.bytes.extend_from_slice(part));
         let text = |span: &Range<usize>| &self.bytes[span.clone()];
-        let (new, hash) = (start..self.bytes.len(), |span: &_| self.hasher.hash_one(text(span)));
-        let entry = self.table.entry(hash(&new), |span| text(span) == text(&new), hash);
+        let (new, hash) = (start..self.bytes.len(), |span: &_| {
+            self.hasher.hash_one(text(span))
+        });
+        let entry = self
+            .table
+            .entry(hash(&new), |span| text(span) == text(&new), hash);
         let is_new = matches!(entry, Entry::Vacant(_));
         entry.or_insert(new);
         is_new

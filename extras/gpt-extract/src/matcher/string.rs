@@ -35,7 +35,11 @@ impl Reading {
     /// Its characters from `start` to `at`, if they are kept.
     #[inline(always)]
     pub fn text<'a>(&'a self, body: &'a [u8], start: usize, at: usize) -> &'a [u8] {
-        if self.unescaped { &self.text } else { &body[start + 1..at] }
+        if self.unescaped {
+            &self.text
+        } else {
+            &body[start + 1..at]
+        }
     }
 }
 
@@ -97,7 +101,9 @@ impl Matcher {
         self.runs.clear();
         if self.string.only_max.is_none() && !plan.patterns.is_empty() {
             for candidate in &self.live[self.top.first..] {
-                let rules = candidate.string_slot(plan, self.string.is_name).map(|it| &it.texts);
+                let rules = candidate
+                    .string_slot(plan, self.string.is_name)
+                    .map(|it| &it.texts);
                 for &position in rules.into_iter().flatten().flat_map(|rule| &rule.patterns) {
                     self.runs.start(&plan.patterns, position);
                 }
@@ -177,7 +183,9 @@ impl Matcher {
     fn take_escape(&mut self, body: &[u8], before: std::ops::Range<usize>, c: char) {
         if !std::mem::replace(&mut self.string.unescaped, true) {
             self.string.text.clear();
-            self.string.text.extend_from_slice(&body[self.start + 1..before.start]);
+            self.string
+                .text
+                .extend_from_slice(&body[self.start + 1..before.start]);
         }
         self.take(&body[before]);
         self.take(c.encode_utf8(&mut [0; 4]).as_bytes());
@@ -187,7 +195,11 @@ impl Matcher {
     fn goes_on(&mut self, plan: &Plan, body: &[u8], due: Due) -> bool {
         let so_far = self.so_far(body, due);
         let mut candidates = self.candidates().iter();
-        if !so_far.is_name && candidates.clone().any(|it| so_far.is_free(plan.slot(it.slot))) {
+        if !so_far.is_name
+            && candidates
+                .clone()
+                .any(|it| so_far.is_free(plan.slot(it.slot)))
+        {
             self.tape.show(self.at, true);
             return true;
         }
@@ -220,12 +232,20 @@ impl Matcher {
         };
         if so_far.is_name {
             let named = keep(&mut self.live, self.top.first, |it| so_far.names(plan, it));
-            return if named { self.end_name(plan, body).map(|()| true) } else { Ok(false) };
+            return if named {
+                self.end_name(plan, body).map(|()| true)
+            } else {
+                Ok(false)
+            };
         }
-        if !keep(&mut self.live, self.top.first, |it| so_far.fits(plan.slot(it.slot))) {
+        if !keep(&mut self.live, self.top.first, |it| {
+            so_far.fits(plan.slot(it.slot))
+        }) {
             return Ok(false);
         }
         if self.top.compares {
+            // A repeated string is shown as far as it would be in smaller pieces.
+            self.goes_on(plan, body, Due::Anything);
             let string = std::mem::take(&mut self.string);
             let compared = self.compare(plan, [b"\"", string.text(body, self.start, self.at)]);
             self.string = string;
@@ -308,10 +328,14 @@ impl SoFar<'_> {
     /// Whether it can still become what `candidate` wants.
     fn suits(&self, plan: &Plan, candidate: &Candidate) -> bool {
         let more = usize::from(self.due == Due::Character);
-        match (candidate.string_slot(plan, self.is_name), plan.shapes.get(candidate.shape)) {
+        match (
+            candidate.string_slot(plan, self.is_name),
+            plan.shapes.get(candidate.shape),
+        ) {
             (Some(slot), _) => self.is_free(slot) || slot.words.any_from(self.text, more, |_| true),
             (_, shape) => shape.and_then(|it| it.members()).is_some_and(|members| {
-                (members.names).any_from(self.text, more, |it| !candidate.has(members, it, self.seen))
+                (members.names)
+                    .any_from(self.text, more, |it| !candidate.has(members, it, self.seen))
             }),
         }
     }

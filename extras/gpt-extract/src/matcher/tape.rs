@@ -45,7 +45,13 @@ impl Tape {
     #[inline(always)]
     pub(super) fn begin(&mut self, parent: u32, step: usize, start: usize) -> u32 {
         let (step, start) = (step as u32, start as u32);
-        self.marks.push(Mark { parent, step, start, end: 0, node: 0 });
+        self.marks.push(Mark {
+            parent,
+            step,
+            start,
+            end: 0,
+            node: 0,
+        });
         self.last()
     }
 
@@ -67,14 +73,20 @@ impl Tape {
     }
 
     /// The steps to the value at `position`, last first.
-    pub fn steps<'a>(&'a self, body: &'a [u8], mut position: u32) -> impl Iterator<Item = Step<'a>> {
+    pub fn steps<'a>(
+        &'a self,
+        body: &'a [u8],
+        mut position: u32,
+    ) -> impl Iterator<Item = Step<'a>> {
         std::iter::from_fn(move || {
             let Mark { parent, step, .. } = *self.marks.get(position as usize)?;
             position = parent;
-            Some(match body[self.marks.get(parent as usize)?.start as usize] {
-                b'[' => Step::Index(step as usize),
-                _ => Step::Name(&body[step as usize + 1..]),
-            })
+            Some(
+                match body[self.marks.get(parent as usize)?.start as usize] {
+                    b'[' => Step::Index(step as usize),
+                    _ => Step::Name(&body[step as usize + 1..]),
+                },
+            )
         })
     }
 

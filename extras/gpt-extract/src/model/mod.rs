@@ -45,7 +45,10 @@ pub(crate) enum Kind {
     /// `anyOf`
     Union(Vec<Id>),
     /// A `$ref` to `target`, which stands in `$defs` as `name`.
-    Ref { name: String, target: Id },
+    Ref {
+        name: String,
+        target: Id,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,6 +103,7 @@ pub(crate) enum Unique {
     /// The items, which are scalars.
     Items,
     /// The scalar under this name in each item, which is a struct. JSON Schema has no word for it.
+    #[allow(dead_code, reason = "consumers are its only use")]
     Member(String),
 }
 

@@ -12,7 +12,14 @@ use crate::json::{Json, Value};
 
 /// Keywords that say nothing about a body.
 const ANNOTATIONS: &[&str] = &[
-    "$comment", "$schema", "default", "deprecated", "description", "examples", "readOnly", "title",
+    "$comment",
+    "$schema",
+    "default",
+    "deprecated",
+    "description",
+    "examples",
+    "readOnly",
+    "title",
     "writeOnly",
 ];
 
@@ -89,7 +96,10 @@ impl<'a> Reader<'a> {
     fn kind(&mut self, keywords: &mut Keywords<'a>) -> Result<Kind, Foreign> {
         if let Some(reference) = keywords.take("$ref") {
             let Some(&(name, target)) = self.definitions.get(string(reference)?) else {
-                return foreign(reference, "a form refers only to entries of its own `$defs`");
+                return foreign(
+                    reference,
+                    "a form refers only to entries of its own `$defs`",
+                );
             };
             let name = name.to_owned();
             return Ok(Kind::Ref { name, target });
@@ -124,7 +134,10 @@ impl<'a> Reader<'a> {
         if let Some(parts) = keywords.take("prefixItems") {
             let ids = self.nodes(parts)?;
             if (count.min, count.max) != (ids.len(), Some(ids.len())) {
-                return foreign(parts, "a form's tuples have `minItems` and `maxItems` of their size");
+                return foreign(
+                    parts,
+                    "a form's tuples have `minItems` and `maxItems` of their size",
+                );
             }
             return Ok(Kind::Tuple(ids));
         }
@@ -139,11 +152,18 @@ impl<'a> Reader<'a> {
             _ => Unique::Nothing,
         };
         let item = self.node(item);
-        Ok(Kind::List(List { item, count, unique }))
+        Ok(Kind::List(List {
+            item,
+            count,
+            unique,
+        }))
     }
 
     fn object(&mut self, keywords: &mut Keywords<'a>) -> Result<Kind, Foreign> {
-        match (keywords.take("additionalProperties"), keywords.schema.get("propertyNames")) {
+        match (
+            keywords.take("additionalProperties"),
+            keywords.schema.get("propertyNames"),
+        ) {
             (Some(others), None) if others.value == Value::Bool(false) => self.members(keywords),
             (Some(value), Some(key)) => {
                 keywords.take("propertyNames");
@@ -162,18 +182,26 @@ impl<'a> Reader<'a> {
 
     fn members(&mut self, keywords: &mut Keywords<'a>) -> Result<Kind, Foreign> {
         let entries = match keywords.take("properties") {
-            Some(json) => (json.entries()).map_or_else(|| foreign(json, "this must be an object"), Ok)?,
+            Some(json) => {
+                (json.entries()).map_or_else(|| foreign(json, "this must be an object"), Ok)?
+            }
             None => &[],
         };
         let names = keywords.take("required").map_or(Ok(&[][..]), array)?;
-        let mut required = names.iter().map(string).collect::<Result<HashSet<_>, _>>()?;
+        let mut required = names
+            .iter()
+            .map(string)
+            .collect::<Result<HashSet<_>, _>>()?;
         let members = entries.iter().map(|entry| Member {
             name: entry.name.to_string(),
             value: self.node(&entry.value),
             required: required.remove(&*entry.name),
         });
         let members = members.collect();
-        match names.iter().find(|name| name.as_str().is_some_and(|it| required.contains(it))) {
+        match names
+            .iter()
+            .find(|name| name.as_str().is_some_and(|it| required.contains(it)))
+        {
             Some(name) => foreign(name, "this member is required, but `properties` lacks it"),
             None => Ok(Kind::Struct(members)),
         }
@@ -205,8 +233,12 @@ impl<'a> Reader<'a> {
             Kind::Enum(values) => values.iter().all(|it| matches!(it, Literal::String(_))),
             _ => matches!(kind, Kind::String(_)),
         };
-        let is_scalar =
-            |kind: &Kind| !matches!(kind, Kind::List(_) | Kind::Tuple(_) | Kind::Struct(_) | Kind::Map(_));
+        let is_scalar = |kind: &Kind| {
+            !matches!(
+                kind,
+                Kind::List(_) | Kind::Tuple(_) | Kind::Struct(_) | Kind::Map(_)
+            )
+        };
         // What passed a test once is not looked at again.
         let mut passed = [HashSet::new(), HashSet::new()];
         let mut all = |id, test: usize| {
@@ -272,7 +304,12 @@ impl<'a> Keywords<'a> {
             _ => foreign(json, "this must be above zero, and have at most 38 digits"),
         };
         let multiple_of = self.take("multipleOf").map(factor).transpose()?;
-        Ok(Kind::Number(Number { integer, min, max, multiple_of }))
+        Ok(Kind::Number(Number {
+            integer,
+            min,
+            max,
+            multiple_of,
+        }))
     }
 
     fn text(&mut self) -> Result<Kind, Foreign> {
@@ -293,7 +330,11 @@ impl<'a> Keywords<'a> {
         };
         let format = self.take("format").map(format).transpose()?;
         let patterns = patterns.into_iter().map(str::to_owned).collect();
-        Ok(Kind::String(Text { len, format, patterns }))
+        Ok(Kind::String(Text {
+            len,
+            format,
+            patterns,
+        }))
     }
 }
 
@@ -307,13 +348,21 @@ fn literals(values: &[Json], declared: Option<&Json>) -> Result<Kind, Foreign> {
         (Value::Number(value), Some("integer")) if value.is_whole() => {
             Ok(Literal::Number((**value).clone()))
         }
-        _ => foreign(json, "a form lists only scalars, each of the schema's `type`"),
+        _ => foreign(
+            json,
+            "a form lists only scalars, each of the schema's `type`",
+        ),
     };
-    values.iter().map(literal).collect::<Result<_, _>>().map(Kind::Enum)
+    values
+        .iter()
+        .map(literal)
+        .collect::<Result<_, _>>()
+        .map(Kind::Enum)
 }
 
 fn string(json: &Json) -> Result<&str, Foreign> {
-    json.as_str().map_or_else(|| foreign(json, "this must be a string"), Ok)
+    json.as_str()
+        .map_or_else(|| foreign(json, "this must be a string"), Ok)
 }
 
 fn number(json: &Json) -> Result<Decimal, Foreign> {
@@ -324,7 +373,8 @@ fn number(json: &Json) -> Result<Decimal, Foreign> {
 }
 
 fn array(json: &Json) -> Result<&[Json], Foreign> {
-    json.items().map_or_else(|| foreign(json, "this must be an array"), Ok)
+    json.items()
+        .map_or_else(|| foreign(json, "this must be an array"), Ok)
 }
 
 fn filled(json: &Json) -> Result<&[Json], Foreign> {

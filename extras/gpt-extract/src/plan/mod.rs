@@ -52,7 +52,6 @@ pub(crate) struct TextRule {
 
 /// One kind of array or object.
 pub(crate) struct Shape {
-    pub node: Id,
     /// How many entries it needs. Of a struct's members, only the required ones count.
     pub min: usize,
     pub max: usize,
@@ -197,7 +196,7 @@ impl Shape {
             }
             _ => return None,
         };
-        Some(Self { node, min, max, entries })
+        Some(Self { min, max, entries })
     }
 
     pub fn members(&self) -> Option<&Members> {
@@ -248,7 +247,11 @@ impl Patterns {
             patterns.push(self.position((true, format.name()), || Pattern::of_format(format))?);
         }
         let implied = text.format.and_then(|format| format.published_pattern());
-        for source in text.patterns.iter().filter(|it| Some(*it) != implied.as_ref()) {
+        for source in text
+            .patterns
+            .iter()
+            .filter(|it| Some(*it) != implied.as_ref())
+        {
             patterns.push(self.position((false, source), || Pattern::new(source))?);
         }
         let longest = text.format.and_then(|format| format.max_len());
@@ -266,7 +269,10 @@ impl Patterns {
         build: impl FnOnce() -> Result<Pattern, Error>,
     ) -> Result<usize, Error> {
         let next = self.built.len();
-        let position = *self.positions.entry((is_format, name.to_owned())).or_insert(next);
+        let position = *self
+            .positions
+            .entry((is_format, name.to_owned()))
+            .or_insert(next);
         if position == next {
             self.built.push(build()?);
         }

@@ -43,7 +43,11 @@ impl Names {
         sorted.sort_by_key(|&index| &all[index].text);
         sorted.dedup_by_key(|index| &all[*index].text);
         let folded = OnceLock::new();
-        Self { all, sorted, folded }
+        Self {
+            all,
+            sorted,
+            folded,
+        }
     }
 
     #[inline]
@@ -97,7 +101,9 @@ impl Names {
             let mut folded = HashMap::new();
             for &index in &self.sorted {
                 let entry = folded.entry(fold(self.get(index)));
-                entry.and_modify(|it| *it = Folded::Many).or_insert(Folded::One(index));
+                entry
+                    .and_modify(|it| *it = Folded::Many)
+                    .or_insert(Folded::One(index));
             }
             folded.remove("");
             folded

@@ -99,7 +99,9 @@ impl Numbers {
     pub fn judge(&self, number: &Decimal) -> Result<(), Outside> {
         let listed = self.integers.binary_search(number).is_ok() || {
             let float = number.to_f64();
-            self.floats.get(self.floats.partition_point(|&it| it < float)) == Some(&float)
+            self.floats
+                .get(self.floats.partition_point(|&it| it < float))
+                == Some(&float)
         };
         if listed || self.ranges.iter().any(|range| range.judge(number).is_ok()) {
             return Ok(());
@@ -141,7 +143,12 @@ impl Range {
     }
 
     fn judge(&self, number: &Decimal) -> Result<(), Outside> {
-        let Number { integer, min, max, multiple_of } = &self.rule;
+        let Number {
+            integer,
+            min,
+            max,
+            multiple_of,
+        } = &self.rule;
         if *integer && !number.is_whole() {
             return Err(Outside::Fraction);
         }

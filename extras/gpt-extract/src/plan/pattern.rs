@@ -29,7 +29,11 @@ const NEVER_GIVES_UP: &str = "the DFA never gives up";
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, Error> {
         let refused = |why| Error::at("", format!("{source:?}: {why}"));
-        Self::build(source, None, &gpt_schema::pattern::translate(source).map_err(refused)?)
+        Self::build(
+            source,
+            None,
+            &gpt_schema::pattern::translate(source).map_err(refused)?,
+        )
     }
 
     pub fn of_format(format: Format) -> Result<Self, Error> {
@@ -87,7 +91,11 @@ impl Runs {
         self.runs.resize_with(patterns.len(), || None);
         let run = self.runs[position].get_or_insert_with(|| {
             let automaton = Arc::clone(&patterns[position].automaton);
-            let spare = automaton.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            let spare = automaton
+                .spare
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .pop();
             Box::new(Run {
                 cache: Some(spare.unwrap_or_else(|| automaton.dfa.create_cache())),
                 automaton,
@@ -103,7 +111,10 @@ impl Runs {
     #[inline]
     pub fn feed(&mut self, text: &[u8]) {
         for &position in &self.active {
-            self.runs[position].as_mut().expect("it is active").feed(text);
+            self.runs[position]
+                .as_mut()
+                .expect("it is active")
+                .feed(text);
         }
     }
 
@@ -115,7 +126,11 @@ impl Runs {
             if let Progress::At(state) = run.progress {
                 let (dfa, cache) = run.parts();
                 let last = dfa.next_eoi_state(cache, state).expect(NEVER_GIVES_UP);
-                run.progress = if last.is_match() { Progress::Matched } else { Progress::Lost };
+                run.progress = if last.is_match() {
+                    Progress::Matched
+                } else {
+                    Progress::Lost
+                };
             }
         }
     }
@@ -123,14 +138,21 @@ impl Runs {
     /// The first of `positions` that can no longer match.
     #[inline]
     pub fn lost(&self, positions: &[usize]) -> Option<usize> {
-        let is_lost = |&it: &usize| self.runs[it].as_ref().is_some_and(|it| it.progress == Progress::Lost);
+        let is_lost = |&it: &usize| {
+            self.runs[it]
+                .as_ref()
+                .is_some_and(|it| it.progress == Progress::Lost)
+        };
         positions.iter().copied().find(is_lost)
     }
 }
 
 impl Run {
     fn parts(&mut self) -> (&DFA, &mut Cache) {
-        let cache = self.cache.as_mut().expect("a run has its cache until it is dropped");
+        let cache = self
+            .cache
+            .as_mut()
+            .expect("a run has its cache until it is dropped");
         (&self.automaton.dfa, cache)
     }
 
@@ -157,7 +179,11 @@ impl Run {
 
 impl Drop for Run {
     fn drop(&mut self) {
-        let mut spare = self.automaton.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spare = self
+            .automaton
+            .spare
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         spare.extend(self.cache.take());
     }
 }

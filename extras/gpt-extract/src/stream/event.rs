@@ -116,7 +116,12 @@ pub(super) struct Cursor {
 
 impl Default for Cursor {
     fn default() -> Self {
-        Self { open: Tape::NONE, next: 0, text: 0, escaped: 0 }
+        Self {
+            open: Tape::NONE,
+            next: 0,
+            text: 0,
+            escaped: 0,
+        }
     }
 }
 
@@ -133,7 +138,11 @@ impl<'a> Iterator for Events<'a> {
     fn next(&mut self) -> Option<Event<'a>> {
         let (body, tape) = (self.body, self.tape);
         let cursor = &mut *self.cursor;
-        while let Some(mark) = tape.marks.get(cursor.next as usize).filter(|it| it.parent == cursor.open) {
+        while let Some(mark) = tape
+            .marks
+            .get(cursor.next as usize)
+            .filter(|it| it.parent == cursor.open)
+        {
             let start = mark.start as usize;
             cursor.text = if body[start] == b'"' { start + 1 } else { 0 };
             (cursor.open, cursor.next) = (cursor.next, cursor.next + 1);
@@ -162,7 +171,10 @@ impl Cursor {
             b'\\' => match escape(untold) {
                 Piece::Char(c, len @ 3..) => {
                     self.escaped += c.len_utf8();
-                    (&tape.escaped[self.escaped - c.len_utf8()..self.escaped], len)
+                    (
+                        &tape.escaped[self.escaped - c.len_utf8()..self.escaped],
+                        len,
+                    )
                 }
                 Piece::Char('\n', _) => ("\n", 2),
                 Piece::Char('\r', _) => ("\r", 2),
@@ -172,7 +184,10 @@ impl Cursor {
                 _ => (accepted(&untold[1..2]), 2),
             },
             _ => {
-                let len = untold.iter().position(|&byte| byte == b'\\').unwrap_or(untold.len());
+                let len = untold
+                    .iter()
+                    .position(|&byte| byte == b'\\')
+                    .unwrap_or(untold.len());
                 (accepted(&untold[..len]), len)
             }
         };

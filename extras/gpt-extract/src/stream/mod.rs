@@ -101,14 +101,21 @@ impl<T> Stream<T> {
         }
         let pushed = match self.phase {
             Phase::Preamble(_) => self.search(false),
-            _ => self.matcher.advance(&self.extractor.judge.written, &self.body),
+            _ => self
+                .matcher
+                .advance(&self.extractor.judge.written, &self.body),
         };
         pushed.inspect_err(|fault| self.phase = Phase::Refused(fault.clone()))
     }
 
     /// Looks for the start of the value, and reads on from there.
     fn search(&mut self, ended: bool) -> Result<(), Fault> {
-        let Extractor { judge, max_size, max_run, .. } = &self.extractor;
+        let Extractor {
+            judge,
+            max_size,
+            max_run,
+            ..
+        } = &self.extractor;
         let (plan, Phase::Preamble(preamble)) = (&judge.written, &mut self.phase) else {
             return Ok(());
         };
@@ -119,7 +126,8 @@ impl<T> Stream<T> {
         }
         match start {
             Some(start) => {
-                (self.matcher, self.phase) = (Matcher::new(plan, start, *max_run, true), Phase::Embedded);
+                (self.matcher, self.phase) =
+                    (Matcher::new(plan, start, *max_run, true), Phase::Embedded);
                 self.matcher.advance(plan, &self.body)
             }
             None if !ended => Ok(()),
@@ -140,30 +148,51 @@ impl<T> Stream<T> {
     /// The value so far. It is kept current, so this costs nothing.
     #[must_use]
     pub fn partial(&self) -> Partial<'_> {
-        Partial { body: &self.body, matcher: &self.matcher }
+        Partial {
+            body: &self.body,
+            matcher: &self.matcher,
+        }
     }
 
     /// What has changed since this was last called.
     #[inline]
     pub fn events(&mut self) -> impl Iterator<Item = Event<'_>> {
-        Events { body: &self.body, tape: &self.matcher.tape, cursor: &mut self.cursor }
+        Events {
+            body: &self.body,
+            tape: &self.matcher.tape,
+            cursor: &mut self.cursor,
+        }
     }
 
     /// The elements of the list at `path` that have been completed since this was last called for it.
     ///
     /// `path` is a JSON Pointer, in which `*` is any index or name. Each element fits the form, so one is an
     /// error only if it breaks a rule of its type's own, or if `E` is not its type.
-    pub fn elements<E: DecodeOwned>(&mut self, path: &str) -> impl Iterator<Item = Result<E, Fault>> {
-        let index = self.taken.iter().position(|(known, _)| known == path).unwrap_or_else(|| {
-            self.taken.push((path.to_owned(), 0));
-            self.taken.len() - 1
-        });
+    pub fn elements<E: DecodeOwned>(
+        &mut self,
+        path: &str,
+    ) -> impl Iterator<Item = Result<E, Fault>> {
+        let index = self
+            .taken
+            .iter()
+            .position(|(known, _)| known == path)
+            .unwrap_or_else(|| {
+                self.taken.push((path.to_owned(), 0));
+                self.taken.len() - 1
+            });
         let (path, next) = &mut self.taken[index];
         let (judge, body, tape) = (&self.extractor.judge, &self.body[..], &self.matcher.tape);
         std::iter::from_fn(move || {
             loop {
-                let Mark { parent, start, end, node, .. } = *tape.marks.get(*next)?;
-                let in_list = (tape.marks.get(parent as usize)).is_some_and(|it| body[it.start as usize] == b'[');
+                let Mark {
+                    parent,
+                    start,
+                    end,
+                    node,
+                    ..
+                } = *tape.marks.get(*next)?;
+                let in_list = (tape.marks.get(parent as usize))
+                    .is_some_and(|it| body[it.start as usize] == b'[');
                 let is_element = in_list && Place::new(body, tape, parent).is(path);
                 if is_element && end == 0 {
                     return None;
@@ -171,9 +200,16 @@ impl<T> Stream<T> {
                 *next += 1;
                 if is_element {
                     let (start, place) = (start as usize, Place::new(body, tape, *next as u32 - 1));
-                    let element = judge.value(Id(node as usize), &body[start..end as usize], gpt_runtime::__private::part);
+                    let element = judge.value(
+                        Id(node as usize),
+                        &body[start..end as usize],
+                        gpt_runtime::__private::part,
+                    );
                     return Some(element.map_err(|fault| {
-                        let (offset, pointer) = (start + fault.offset(), format!("{place}{}", fault.pointer()));
+                        let (offset, pointer) = (
+                            start + fault.offset(),
+                            format!("{place}{}", fault.pointer()),
+                        );
                         fault.moved(offset, pointer)
                     }));
                 }
@@ -195,7 +231,11 @@ impl<T> Stream<T> {
         };
         self.matcher.end(&judge.written, &self.body)?;
         let Mark { start, end, .. } = self.matcher.tape.marks[0];
-        let span = if is_embedded { start as usize..end as usize } else { 0..self.body.len() };
+        let span = if is_embedded {
+            start as usize..end as usize
+        } else {
+            0..self.body.len()
+        };
         (judge.value(judge.written.root, &self.body[span.clone()], build)).map_err(|fault| {
             let (offset, pointer) = (span.start + fault.offset(), fault.pointer().to_owned());
             fault.moved(offset, pointer)
@@ -205,7 +245,9 @@ impl<T> Stream<T> {
 
 impl<T> Debug for Stream<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream").field("partial", &self.partial()).finish_non_exhaustive()
+        f.debug_struct("Stream")
+            .field("partial", &self.partial())
+            .finish_non_exhaustive()
     }
 }
 
@@ -233,9 +275,14 @@ impl Display for Partial<'_> {
             return f.write_str("null");
         }
         let tape = &self.matcher.tape;
-        f.write_str(event::accepted(&self.body[tape.marks[0].start as usize..tape.shown]))?;
+        f.write_str(event::accepted(
+            &self.body[tape.marks[0].start as usize..tape.shown],
+        ))?;
         let quote = tape.in_string.then_some('"');
-        quote.into_iter().chain(self.matcher.closers()).try_for_each(|c| f.write_char(c))
+        quote
+            .into_iter()
+            .chain(self.matcher.closers())
+            .try_for_each(|c| f.write_char(c))
     }
 }
 

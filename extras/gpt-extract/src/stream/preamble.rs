@@ -32,7 +32,8 @@ impl Preamble {
     /// Where the value begins, if that can be told yet.
     pub fn search(&mut self, plan: &Plan, body: &[u8], ended: bool) -> Option<usize> {
         while let rest @ [first, ..] = &body[self.at..] {
-            let tags = THOUGHTS.map(|(open, close)| self.closing.map_or((open, Some(close)), |it| (it, None)));
+            let tags = THOUGHTS
+                .map(|(open, close)| self.closing.map_or((open, Some(close)), |it| (it, None)));
             if let Some((tag, closing)) = tags.iter().find(|it| rest.starts_with(it.0.as_bytes())) {
                 (self.at, self.closing, self.mid_line) = (self.at + tag.len(), *closing, false);
                 continue;
@@ -53,7 +54,8 @@ impl Preamble {
                 _ => {}
             }
             let is_mark = self.at < 3 && *first >= 0x80;
-            self.mid_line = *first != b'\n' && (self.mid_line || !first.is_ascii_whitespace() && !is_mark);
+            self.mid_line =
+                *first != b'\n' && (self.mid_line || !first.is_ascii_whitespace() && !is_mark);
             self.at += 1;
         }
         None
@@ -64,8 +66,14 @@ impl Preamble {
 /// be to take a part of it for the whole.
 fn bracket(plan: &Plan, text: &[u8]) -> Seen {
     let (root, inside) = (plan.slot(plan.root), text[1..].trim_ascii_start());
-    let word = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
-    let mut items = root.arrays.iter().filter_map(|&shape| plan.shapes[shape].item(0));
+    let word = inside
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+        .count();
+    let mut items = root
+        .arrays
+        .iter()
+        .filter_map(|&shape| plan.shapes[shape].item(0));
     let is_value = match (text[0], inside) {
         (_, []) => return Seen::Undecided,
         (_, [b'"' | b'\'', ..]) | (b'[', [b'{' | b'[', ..]) => true,
@@ -74,7 +82,8 @@ fn bracket(plan: &Plan, text: &[u8]) -> Seen {
         (b'{', _) => word > 0 && inside[word] == b':',
         (_, [first, ..]) => {
             let is_word = matches!(&inside[..word], b"true" | b"false" | b"null");
-            (is_word || !first.is_ascii_alphabetic()) && items.any(|item| plan.slot(item).takes(*first))
+            (is_word || !first.is_ascii_alphabetic())
+                && items.any(|item| plan.slot(item).takes(*first))
         }
     };
     if is_value { Seen::Value } else { Seen::Prose }

@@ -47,7 +47,8 @@ impl<T> Stream<T> {
         let Some(chunk) = poll_fn(|context| Pin::new(&mut *source).poll_next(context)).await else {
             return Ok(false);
         };
-        self.push(chunk.map_err(PullError::Source)?).map_err(PullError::Refused)?;
+        self.push(chunk.map_err(PullError::Source)?)
+            .map_err(PullError::Refused)?;
         Ok(true)
     }
 }

@@ -12,14 +12,24 @@ use crate::plan::{Entries, Shape, Slot};
 use crate::problem::Problem;
 
 impl Survey<'_> {
-    pub(super) fn array(&mut self, json: &Json, items: &[Json], slot: &Slot, out: &mut Findings) -> Json {
+    pub(super) fn array(
+        &mut self,
+        json: &Json,
+        items: &[Json],
+        slot: &Slot,
+        out: &mut Findings,
+    ) -> Json {
         let shapes = &self.plan.shapes;
         if let [only] = slot.arrays[..] {
             return self.items(json, items, &shapes[only], out);
         }
         let read = |this: &mut Self, shape| Reading::of(|out| this.items(json, items, shape, out));
-        let mut readings: Vec<_> =
-            self.trying(|this| slot.arrays.iter().map(|&it| read(this, &shapes[it])).collect());
+        let mut readings: Vec<_> = self.trying(|this| {
+            slot.arrays
+                .iter()
+                .map(|&it| read(this, &shapes[it]))
+                .collect()
+        });
         readings.sort_by_key(|reading| (reading.found.faults, reading.found.mends.len()));
         Reading::choose(&readings, json, out)
     }
@@ -53,17 +63,29 @@ impl Survey<'_> {
     /// Each valid list of `slot` that has `json` as its one item.
     pub(super) fn wrapped(&mut self, json: &Json, slot: &Slot) -> Vec<Reading> {
         let plan = self.plan;
-        let lists = slot.arrays.iter().filter_map(|&position| match &plan.shapes[position] {
-            Shape { entries: Entries::Items(item, _), min: ..=1, max: 1.., .. } => Some(*item),
-            _ => None,
-        });
+        let lists = slot
+            .arrays
+            .iter()
+            .filter_map(|&position| match &plan.shapes[position] {
+                Shape {
+                    entries: Entries::Items(item, _),
+                    min: ..=1,
+                    max: 1..,
+                    ..
+                } => Some(*item),
+                _ => None,
+            });
         let readings = lists.map(|item| {
             Reading::of(|out| {
                 out.mend(json.at, ChangeKind::Wrapped);
-                json.with(Value::Array([self.recall(json, item, Wrap::Barred, out)].into()))
+                json.with(Value::Array(
+                    [self.recall(json, item, Wrap::Barred, out)].into(),
+                ))
             })
         });
-        readings.filter(|reading| reading.found.faults == 0).collect()
+        readings
+            .filter(|reading| reading.found.faults == 0)
+            .collect()
     }
 }
 

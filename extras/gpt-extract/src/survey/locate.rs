@@ -7,7 +7,8 @@ use crate::ChangeKind;
 use crate::json::{Broken, Parsed, parse};
 
 /// The tags that models put around their thought.
-pub(crate) const THOUGHTS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
+pub(crate) const THOUGHTS: [(&str, &str); 2] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 
 /// What a reply holds, in order.
 pub(super) enum Found {
@@ -31,7 +32,12 @@ pub(super) struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(text: &'a str) -> Self {
         let fuel = 4 * text.len() + 1024;
-        Self { text, at: 0, fresh: true, fuel }
+        Self {
+            text,
+            at: 0,
+            fresh: true,
+            fuel,
+        }
     }
 
     /// Reads what begins here as a value. If it proves to be prose, it is read again as that.
@@ -65,7 +71,9 @@ impl<'a> Finder<'a> {
 
     fn thought(&mut self) -> Option<Found> {
         let (start, rest) = (self.at, &self.text[self.at..]);
-        let (open, close) = THOUGHTS.into_iter().find(|it| rest.starts_with(it.0) || rest.starts_with(it.1))?;
+        let (open, close) = THOUGHTS
+            .into_iter()
+            .find(|it| rest.starts_with(it.0) || rest.starts_with(it.1))?;
         let Some(end) = rest.find(close) else {
             self.at = self.text.len();
             return Some(Found::EndlessThought);
@@ -137,7 +145,11 @@ fn skip_brackets(text: &str, at: usize, mut open: usize) -> usize {
 }
 
 /// What stands around the value at `value`: the first place of each kind.
-pub(super) fn surroundings(text: &str, value: Range<usize>, thoughts: &[Range<usize>]) -> Vec<(usize, ChangeKind)> {
+pub(super) fn surroundings(
+    text: &str,
+    value: Range<usize>,
+    thoughts: &[Range<usize>],
+) -> Vec<(usize, ChangeKind)> {
     let mut found: Vec<(usize, ChangeKind)> = Vec::new();
     let (mut at, mut thoughts) = (0, thoughts.iter().peekable());
     while let Some(c) = text[at..].chars().next() {
@@ -149,7 +161,10 @@ pub(super) fn surroundings(text: &str, value: Range<usize>, thoughts: &[Range<us
             None if matches!(c, ' ' | '\t' | '\n' | '\r') => (at + 1, None),
             None => (at + c.len_utf8(), Some(ChangeKind::Prose)),
         };
-        found.extend(kind.filter(|kind| found.iter().all(|it| it.1 != *kind)).map(|kind| (at, kind)));
+        found.extend(
+            kind.filter(|kind| found.iter().all(|it| it.1 != *kind))
+                .map(|kind| (at, kind)),
+        );
         at = end;
     }
     found

@@ -89,12 +89,20 @@ impl Findings {
     fn fault_of(&mut self, place: usize, offset: usize, problem: Problem) {
         self.faults += 1;
         if self.notes.len() < Faults::CAP {
-            self.notes.push(Note { offset, place, problem });
+            self.notes.push(Note {
+                offset,
+                place,
+                problem,
+            });
         }
     }
 
     fn mend(&mut self, offset: usize, kind: ChangeKind) {
-        self.mends.push(Mend { offset, kind, added: None });
+        self.mends.push(Mend {
+            offset,
+            kind,
+            added: None,
+        });
     }
 
     fn is_clean(&self) -> bool {
@@ -103,7 +111,8 @@ impl Findings {
 
     fn adopt(&mut self, reading: &Reading) -> Json {
         let room = Faults::CAP - self.notes.len();
-        self.notes.extend(reading.found.notes.iter().take(room).cloned());
+        self.notes
+            .extend(reading.found.notes.iter().take(room).cloned());
         self.faults += reading.found.faults;
         self.mends.extend_from_slice(&reading.found.mends);
         reading.json.clone()
@@ -147,7 +156,11 @@ impl<'p> Survey<'p> {
         self.trials = 1;
         let branches = self.plan.model.branches(id);
         let (last, others) = branches.split_last().expect("a union has a branch");
-        let admits = |id: &&Id| Reading::of(|out| self.value(json, **id, out)).found.is_clean();
+        let admits = |id: &&Id| {
+            Reading::of(|out| self.value(json, **id, out))
+                .found
+                .is_clean()
+        };
         *others.iter().find(admits).unwrap_or(last)
     }
 
@@ -199,7 +212,8 @@ impl<'p> Survey<'p> {
             if !readings[0].found.is_clean() {
                 // What is right by itself needs no list around it.
                 let alone = (readings[0].found.faults == 0).then(|| readings[0].json.clone());
-                let is_needed = |it: &Reading| it.json.items().map(|items| &items[0]) != alone.as_ref();
+                let is_needed =
+                    |it: &Reading| it.json.items().map(|items| &items[0]) != alone.as_ref();
                 readings.extend(this.wrapped(json, slot).into_iter().filter(is_needed));
                 readings.sort_by_key(|reading| reading.found.faults > 0);
             }
@@ -209,15 +223,25 @@ impl<'p> Survey<'p> {
 
     fn as_it_stands(&mut self, json: &Json, id: Id, out: &mut Findings) -> Json {
         let slot = self.plan.slot(id);
-        let wrong = |found| Problem::WrongType { due: vec![id], found };
+        let wrong = |found| Problem::WrongType {
+            due: vec![id],
+            found,
+        };
         let problem = match &json.value {
             Value::Null if slot.null => None,
             Value::Null => Some(wrong(Types::NULL)),
             Value::Bool(value) if slot.truth[usize::from(*value)] => None,
             Value::Bool(_) if slot.truth == [false; 2] => Some(wrong(Types::BOOLEAN)),
-            Value::Bool(_) => Some(Problem::UnknownValue { due: vec![id], written: None }),
+            Value::Bool(_) => Some(Problem::UnknownValue {
+                due: vec![id],
+                written: None,
+            }),
             Value::Number(_) if slot.numbers.is_empty() => Some(wrong(Types::NUMBER)),
-            Value::Number(number) => slot.numbers.judge(number).err().map(|it| Problem::Number(id, it)),
+            Value::Number(number) => slot
+                .numbers
+                .judge(number)
+                .err()
+                .map(|it| Problem::Number(id, it)),
             Value::String(text) => return self.string(json, text, id, out),
             Value::Array(_) if slot.arrays.is_empty() => Some(wrong(Types::ARRAY)),
             Value::Object(_) if slot.objects.is_empty() => Some(wrong(Types::OBJECT)),
@@ -231,7 +255,9 @@ impl<'p> Survey<'p> {
                 return json;
             }
         };
-        problem.into_iter().for_each(|problem| out.fault(json.at, problem));
+        problem
+            .into_iter()
+            .for_each(|problem| out.fault(json.at, problem));
         json.clone()
     }
 
@@ -240,7 +266,8 @@ impl<'p> Survey<'p> {
         let Some(mut problem) = self.judge_text(text, id) else {
             return json.clone();
         };
-        if holds_json(text) && slot.takes(text.trim_start().as_bytes()[0]) && !slot.takes_strings() {
+        if holds_json(text) && slot.takes(text.trim_start().as_bytes()[0]) && !slot.takes_strings()
+        {
             problem = Problem::Stringified(id);
         }
         if self.mends() {
@@ -250,7 +277,8 @@ impl<'p> Survey<'p> {
                     json.with(Value::String(word))
                 })
             });
-            let readings = Vec::from_iter(respelled.into_iter().chain(self.unquoted(json, text, id)));
+            let readings =
+                Vec::from_iter(respelled.into_iter().chain(self.unquoted(json, text, id)));
             if !readings.is_empty() {
                 return Reading::choose(&readings, json, out);
             }
@@ -272,12 +300,21 @@ impl<'p> Survey<'p> {
         self.runs.feed(text.as_bytes());
         self.runs.end();
         let chars = text.chars().count();
-        let problems = slot.texts.iter().map(|rule| Problem::of_text(plan, rule, &self.runs, chars, true));
+        let problems = slot
+            .texts
+            .iter()
+            .map(|rule| Problem::of_text(plan, rule, &self.runs, chars, true));
         let due = vec![id];
         Some(match problems.collect::<Option<Vec<_>>>()?.as_slice() {
             [only] if slot.words.is_empty() => only.clone(),
-            _ if slot.takes_strings() => Problem::UnknownValue { due, written: Some(text.clone()) },
-            _ => Problem::WrongType { due, found: Types::STRING },
+            _ if slot.takes_strings() => Problem::UnknownValue {
+                due,
+                written: Some(text.clone()),
+            },
+            _ => Problem::WrongType {
+                due,
+                found: Types::STRING,
+            },
         })
     }
 
@@ -305,7 +342,10 @@ impl<'p> Survey<'p> {
         let inner = inner.placed_at(json);
         let reading = Reading::of(|out| {
             out.mend(json.at, ChangeKind::Unquoted);
-            parsed.liberties.iter().for_each(|&(_, kind)| out.mend(json.at, kind));
+            parsed
+                .liberties
+                .iter()
+                .for_each(|&(_, kind)| out.mend(json.at, kind));
             self.recall(&inner, id, Wrap::Barred, out)
         });
         // Faults within a string have no place of their own to be told at.

@@ -32,22 +32,40 @@ impl Survey<'_> {
         let rated = Vec::from_iter(shapes.iter().map(|&shape| (shape, self.rate(json, shape))));
         let any_tagged = rated.iter().any(|(_, (likeness, _))| likeness.tagged);
         let mut readings = self.trying(|this| {
-            let possible = rated.iter().filter(|(_, (_, mistagged))| !(any_tagged && *mistagged));
+            let possible = rated
+                .iter()
+                .filter(|(_, (_, mistagged))| !(any_tagged && *mistagged));
             Vec::from_iter(possible.map(|&(shape, (likeness, _))| {
-                (likeness, Reading::of(|out| this.entries(json, shape, Some(union), out)))
+                (
+                    likeness,
+                    Reading::of(|out| this.entries(json, shape, Some(union), out)),
+                )
             }))
         });
         readings.sort_by_key(|(likeness, Reading { found, .. })| {
-            let drops = found.mends.iter().any(|mend| mend.kind == ChangeKind::Dropped);
+            let drops = found
+                .mends
+                .iter()
+                .any(|mend| mend.kind == ChangeKind::Dropped);
             let fits = found.faults == 0 && !drops;
-            (!found.is_clean(), !fits, Reverse(*likeness), found.faults, found.mends.len())
+            (
+                !found.is_clean(),
+                !fits,
+                Reverse(*likeness),
+                found.faults,
+                found.mends.len(),
+            )
         });
         let (likeness, best) = &readings[0];
         if best.found.is_clean() {
             return out.adopt(best);
         }
-        let alike = readings.iter().filter(|(other, _)| other == likeness).count();
-        let is_tag = |note: &&Note| matches!(note.problem, Problem::Tag { union: it, .. } if it == union);
+        let alike = readings
+            .iter()
+            .filter(|(other, _)| other == likeness)
+            .count();
+        let is_tag =
+            |note: &&Note| matches!(note.problem, Problem::Tag { union: it, .. } if it == union);
         let is_single = |&shape: &usize| {
             let shape = &self.plan.shapes[shape];
             shape.members().is_some() && (shape.min, shape.max) == (1, 1)
@@ -62,7 +80,9 @@ impl Survey<'_> {
             }
             _ => {
                 let known = likeness.known;
-                let rivals = readings.into_iter().filter(|(other, _)| other.known >= known);
+                let rivals = readings
+                    .into_iter()
+                    .filter(|(other, _)| other.known >= known);
                 return Reading::choose(&Vec::from_iter(rivals.map(|it| it.1)), json, out);
             }
         }
@@ -76,7 +96,9 @@ impl Survey<'_> {
         for Entry { name, value, .. } in entries {
             match &plan.shapes[shape].entries {
                 Entries::Members(members) => {
-                    let Some(index) = loosely(&members.names, name) else { continue };
+                    let Some(index) = loosely(&members.names, name) else {
+                        continue;
+                    };
                     known += 1;
                     if members.tags.contains(&index) {
                         let tag = &plan.slot(members.fields[index].value).words;
@@ -96,7 +118,13 @@ impl Survey<'_> {
     }
 
     /// Reads an object as one shape, which may be among those of a `union`.
-    fn entries(&mut self, json: &Json, shape: usize, union: Option<Id>, out: &mut Findings) -> Json {
+    fn entries(
+        &mut self,
+        json: &Json,
+        shape: usize,
+        union: Option<Id>,
+        out: &mut Findings,
+    ) -> Json {
         let entries = match &self.plan.shapes[shape].entries {
             Entries::Members(members) => self.members(json, (shape, members), union, out),
             &Entries::Pairs { key, value } => self.pairs(json, shape, [key, value], out),
@@ -114,16 +142,24 @@ impl Survey<'_> {
     ) -> Vec<Entry> {
         let (entries, names) = (json.entries().unwrap_or_default(), &members.names);
         let mut written = vec![false; members.fields.len()];
-        for index in entries.iter().filter_map(|it| names.find(it.name.as_bytes())) {
+        for index in entries
+            .iter()
+            .filter_map(|it| names.find(it.name.as_bytes()))
+        {
             written[index] = true;
         }
         let (mut read, mut seen) = (Vec::new(), HashSet::new());
         for Entry { at, name, value } in entries {
             let repeated = !seen.insert(name);
-            let index = match (names.find(name.as_bytes()), self.mends().then(|| names.fold(name))) {
+            let index = match (
+                names.find(name.as_bytes()),
+                self.mends().then(|| names.fold(name)),
+            ) {
                 _ if repeated => Err(Problem::Rule(Rule::RepeatedName)),
                 (Some(index), _) => Ok(index),
-                (_, Some(Folded::One(index))) if written[index] => Err(Problem::Rule(Rule::RepeatedName)),
+                (_, Some(Folded::One(index))) if written[index] => {
+                    Err(Problem::Rule(Rule::RepeatedName))
+                }
                 (_, Some(Folded::One(index))) => {
                     written[index] = true;
                     out.mend(*at, ChangeKind::Respelled);
@@ -133,11 +169,20 @@ impl Survey<'_> {
                     out.mend(*at, ChangeKind::Dropped);
                     continue;
                 }
-                _ => Err(Problem::UnknownMember { shapes: vec![shape], written: Some(name.clone()) }),
+                _ => Err(Problem::UnknownMember {
+                    shapes: vec![shape],
+                    written: Some(name.clone()),
+                }),
             };
-            let Ok(index) = index.map_err(|problem| out.fault(*at, problem)) else { continue };
+            let Ok(index) = index.map_err(|problem| out.fault(*at, problem)) else {
+                continue;
+            };
             let (field, name) = (&members.fields[index], Rc::from(names.get(index)));
-            if self.mends() && value.value == Value::Null && !field.required && !self.plan.slot(field.value).null {
+            if self.mends()
+                && value.value == Value::Null
+                && !field.required
+                && !self.plan.slot(field.value).null
+            {
                 out.mend(*at, ChangeKind::NullRemoved);
                 continue;
             }
@@ -145,7 +190,11 @@ impl Survey<'_> {
                 Some(union) => self.tag(value, field.value, (union, &name), out),
                 None => self.value(value, field.value, out),
             };
-            read.push(Entry { at: *at, name, value });
+            read.push(Entry {
+                at: *at,
+                name,
+                value,
+            });
         }
         let Some(at) = json.last else { return read };
         for (member, field) in members.fields.iter().enumerate() {
@@ -154,11 +203,27 @@ impl Survey<'_> {
                 _ if written[member] || !field.required => {}
                 _ if self.mends() && self.plan.slot(field.value).null => {
                     let (kind, added) = (ChangeKind::NullAdded, Some(name()));
-                    out.mends.push(Mend { offset: json.at, kind, added });
-                    read.push(Entry { at, name: name(), value: json.with(Value::Null) });
+                    out.mends.push(Mend {
+                        offset: json.at,
+                        kind,
+                        added,
+                    });
+                    read.push(Entry {
+                        at,
+                        name: name(),
+                        value: json.with(Value::Null),
+                    });
                 }
                 Some(union) if members.tags.contains(&member) => {
-                    out.fault_of(json.at, at, Problem::Tag { union, name: name(), written: None });
+                    out.fault_of(
+                        json.at,
+                        at,
+                        Problem::Tag {
+                            union,
+                            name: name(),
+                            written: None,
+                        },
+                    );
                 }
                 _ => out.fault_of(json.at, at, Problem::Missing { shape, member }),
             }
@@ -167,17 +232,36 @@ impl Survey<'_> {
     }
 
     /// Reads a tag. If it is wrong, the fault lists the tags of the whole union.
-    fn tag(&mut self, json: &Json, id: Id, (union, name): (Id, &Rc<str>), out: &mut Findings) -> Json {
+    fn tag(
+        &mut self,
+        json: &Json,
+        id: Id,
+        (union, name): (Id, &Rc<str>),
+        out: &mut Findings,
+    ) -> Json {
         let reading = Reading::of(|out| self.value(json, id, out));
         if reading.found.faults == 0 {
             return out.adopt(&reading);
         }
         let (name, written) = (name.clone(), Some(json.as_str().map(Rc::from)));
-        out.fault(json.at, Problem::Tag { union, name, written });
+        out.fault(
+            json.at,
+            Problem::Tag {
+                union,
+                name,
+                written,
+            },
+        );
         json.clone()
     }
 
-    fn pairs(&mut self, json: &Json, shape: usize, [key, id]: [Id; 2], out: &mut Findings) -> Vec<Entry> {
+    fn pairs(
+        &mut self,
+        json: &Json,
+        shape: usize,
+        [key, id]: [Id; 2],
+        out: &mut Findings,
+    ) -> Vec<Entry> {
         let (shape, entries) = (&self.plan.shapes[shape], json.entries().unwrap_or_default());
         let (mut read, mut seen) = (Vec::new(), HashSet::new());
         for (index, Entry { at, name, value }) in entries.iter().enumerate() {
@@ -186,7 +270,10 @@ impl Survey<'_> {
             }
             let mut name = name.clone();
             if let Some(problem) = self.judge_text(&name, key) {
-                match self.respelled(&name, self.plan.slot(key)).filter(|_| self.mends()) {
+                match self
+                    .respelled(&name, self.plan.slot(key))
+                    .filter(|_| self.mends())
+                {
                     Some(word) => {
                         name = word;
                         out.mend(*at, ChangeKind::Respelled);
@@ -198,7 +285,11 @@ impl Survey<'_> {
                 out.fault(*at, Problem::Rule(Rule::RepeatedName));
             }
             let value = self.value(value, id, out);
-            read.push(Entry { at: *at, name, value });
+            read.push(Entry {
+                at: *at,
+                name,
+                value,
+            });
         }
         check_too_few(shape, json, entries.len(), out);
         read
@@ -207,8 +298,10 @@ impl Survey<'_> {
 
 /// The position of `text` among `names`, even if it is spelled a little otherwise.
 fn loosely(names: &Names, text: &str) -> Option<usize> {
-    names.find(text.as_bytes()).or_else(|| match names.fold(text) {
-        Folded::One(index) => Some(index),
-        _ => None,
-    })
+    names
+        .find(text.as_bytes())
+        .or_else(|| match names.fold(text) {
+            Folded::One(index) => Some(index),
+            _ => None,
+        })
 }

@@ -49,15 +49,27 @@ impl Candidate {
 
     /// Its faults, and `others` among them in order.
     fn faults(&self, plan: &Plan, others: Vec<(usize, Problem)>) -> Faults {
-        let Findings { notes, faults, .. } = (self.reading.as_ref()).map(|it| it.found.clone()).unwrap_or_default();
-        let broken = self.parsed.broken.map(|(offset, broken)| (offset, broken.into()));
+        let Findings { notes, faults, .. } = (self.reading.as_ref())
+            .map(|it| it.found.clone())
+            .unwrap_or_default();
+        let broken = self
+            .parsed
+            .broken
+            .map(|(offset, broken)| (offset, broken.into()));
         let others = others.into_iter().chain(broken);
-        let mut all = Vec::from_iter(others.map(|(offset, problem)| Note { offset, place: offset, problem }));
+        let mut all = Vec::from_iter(others.map(|(offset, problem)| Note {
+            offset,
+            place: offset,
+            problem,
+        }));
         let total = all.len() + faults;
         all.extend(notes);
         all.sort_by_key(|note| note.offset);
         all.truncate(Faults::CAP);
-        let placed = |note: &Note| note.problem.fault(plan, note.offset, self.pointer(note.place));
+        let placed = |note: &Note| {
+            note.problem
+                .fault(plan, note.offset, self.pointer(note.place))
+        };
         Faults {
             omitted: total - all.len(),
             listed: all.iter().map(placed).collect(),
@@ -88,13 +100,17 @@ impl Reply {
                     }
                     reply.thoughts.push(span);
                 }
-                Found::EndlessThought => reply.doubt = Some((text.len(), Problem::Rule(Rule::CutOff))),
+                Found::EndlessThought => {
+                    reply.doubt = Some((text.len(), Problem::Rule(Rule::CutOff)))
+                }
                 Found::Value(start, parsed) => {
                     // Prose has strings and numbers of its own.
                     let fenced = |around: &str| around.is_empty() || around.starts_with("```");
-                    let before = text[..start].trim_end_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+                    let before = text[..start]
+                        .trim_end_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
                     let before = before.strip_suffix("json").unwrap_or(before);
-                    let alone = (before.is_empty() || before.ends_with(['`', '>'])) && fenced(text[parsed.end..].trim_start());
+                    let alone = (before.is_empty() || before.ends_with(['`', '>']))
+                        && fenced(text[parsed.end..].trim_start());
                     if takes_scalars || alone || text[start..].starts_with(['{', '[']) {
                         let candidate = Candidate::new(survey, start, parsed);
                         if candidate.valid().is_none() && candidate.parsed.deliberate {
@@ -124,9 +140,12 @@ impl Reply {
         };
         match (best.valid(), new.valid()) {
             (Some(first), Some(second)) if first != second => {
-                self.doubt.get_or_insert((new.span.start, Problem::Ambiguous));
+                self.doubt
+                    .get_or_insert((new.span.start, Problem::Ambiguous));
             }
-            (None, valid) if valid.is_some() || new.span.len() > best.span.len() => self.best = Some(new),
+            (None, valid) if valid.is_some() || new.span.len() > best.span.len() => {
+                self.best = Some(new)
+            }
             _ => {}
         }
     }
@@ -137,12 +156,17 @@ impl Reply {
             return Ok(best);
         }
         let after_thought = self.thoughts.last().map_or(0, |thought| thought.end);
-        let start = text.len() - text[after_thought..].trim_start_matches([' ', '\t', '\n', '\r']).len();
+        let start = text.len()
+            - text[after_thought..]
+                .trim_start_matches([' ', '\t', '\n', '\r'])
+                .len();
         let parsed = parse(text, start, MAX_DEPTH);
         let (offset, problem) = match (self.doubt.take(), parsed.broken) {
             (Some(doubt), _) => doubt,
             _ if start == text.len() => (start, Problem::Rule(Rule::Empty)),
-            (_, Some((at, Broken::Expected(_)))) if at == start => (start, Problem::Rule(Rule::NotJson)),
+            (_, Some((at, Broken::Expected(_)))) if at == start => {
+                (start, Problem::Rule(Rule::NotJson))
+            }
             // Prose may begin with a number or a quotation.
             (_, None) if survey.mode != Mode::List => (start, Problem::Rule(Rule::NotJson)),
             _ => return Ok(Candidate::new(survey, start, parsed)),
@@ -163,22 +187,36 @@ pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
         let mut reply = Reply::read(survey, text);
         (reply.subject(survey, text), reply.thoughts)
     };
-    let mut faults = candidate.as_ref().map_or_else(|fault| fault.clone().into(), |candidate| {
-        let liberties = candidate.parsed.liberties.iter();
-        let mut others = Vec::from_iter(liberties.map(|&(at, kind)| (at, Problem::Liberty(kind))));
-        let end = if candidate.parsed.broken.is_some() { text.len() } else { candidate.span.end };
-        let around = surroundings(text, candidate.span.start..end, &thoughts);
-        let mut around = around.into_iter().map(|(at, kind)| match kind {
-            ChangeKind::ByteOrderMark => (at, Rule::ByteOrderMark),
-            _ if at < end => (at, Rule::NotJson),
-            _ => (at, Rule::TrailingBytes),
-        });
-        // One fault says it for all the text around the value.
-        let mark = around.next();
-        let rest = around.next().filter(|_| matches!(mark, Some((_, Rule::ByteOrderMark))));
-        others.extend(mark.into_iter().chain(rest).map(|(at, rule)| (at, Problem::Rule(rule))));
-        candidate.faults(plan, others)
-    });
+    let mut faults = candidate.as_ref().map_or_else(
+        |fault| fault.clone().into(),
+        |candidate| {
+            let liberties = candidate.parsed.liberties.iter();
+            let mut others =
+                Vec::from_iter(liberties.map(|&(at, kind)| (at, Problem::Liberty(kind))));
+            let end = if candidate.parsed.broken.is_some() {
+                text.len()
+            } else {
+                candidate.span.end
+            };
+            let around = surroundings(text, candidate.span.start..end, &thoughts);
+            let mut around = around.into_iter().map(|(at, kind)| match kind {
+                ChangeKind::ByteOrderMark => (at, Rule::ByteOrderMark),
+                _ if at < end => (at, Rule::NotJson),
+                _ => (at, Rule::TrailingBytes),
+            });
+            // One fault says it for all the text around the value.
+            let mark = around.next();
+            let rest = around
+                .next()
+                .filter(|_| matches!(mark, Some((_, Rule::ByteOrderMark))));
+            others.extend(
+                mark.into_iter()
+                    .chain(rest)
+                    .map(|(at, rule)| (at, Problem::Rule(rule))),
+            );
+            candidate.faults(plan, others)
+        },
+    );
     // The tree lacks a string that breaks off, and all that nests too deeply. The matcher saw them.
     let unseen = candidate.is_ok_and(|it| it.parsed.broken.is_some())
         && !matches!(first.kind(), FaultKind::CutOff | FaultKind::InvalidUtf8)
@@ -199,12 +237,23 @@ pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
 fn note_encoding(plan: &Plan, faults: &mut Faults, error: std::str::Utf8Error) {
     let is_end = |fault: &mut Fault| matches!(fault.kind(), FaultKind::CutOff | FaultKind::Empty);
     let end = faults.listed.pop_if(is_end);
-    let cut_off = error.error_len().is_none() && end.as_ref().is_some_and(|it| it.kind() == FaultKind::CutOff);
-    let rule = if cut_off { Rule::CutOff } else { Rule::InvalidUtf8 };
-    let pointer = end.map(|fault| fault.pointer().to_owned()).unwrap_or_default();
+    let cut_off = error.error_len().is_none()
+        && end
+            .as_ref()
+            .is_some_and(|it| it.kind() == FaultKind::CutOff);
+    let rule = if cut_off {
+        Rule::CutOff
+    } else {
+        Rule::InvalidUtf8
+    };
+    let pointer = end
+        .map(|fault| fault.pointer().to_owned())
+        .unwrap_or_default();
     match faults.len() {
         Faults::CAP => faults.omitted += 1,
-        _ => faults.listed.push(Problem::Rule(rule).fault(plan, error.valid_up_to(), pointer)),
+        _ => faults
+            .listed
+            .push(Problem::Rule(rule).fault(plan, error.valid_up_to(), pointer)),
     }
 }
 
@@ -213,28 +262,57 @@ pub(crate) fn mend(plan: &Plan, mode: Mode, text: &str) -> Result<Mended, Faults
     let survey = &mut Survey::new(plan, mode);
     let mut reply = Reply::read(survey, text);
     let candidate = reply.subject(survey, text)?;
-    let (Some(json), Some(written), Some(reading)) = (candidate.valid(), &candidate.parsed.json, &candidate.reading) else {
+    let (Some(json), Some(written), Some(reading)) = (
+        candidate.valid(),
+        &candidate.parsed.json,
+        &candidate.reading,
+    ) else {
         return Err(candidate.faults(plan, Vec::new()));
     };
     if let Some((offset, problem)) = reply.doubt {
         return Err(problem.fault(plan, offset, String::new()).into());
     }
     let around = surroundings(text, candidate.span.clone(), &reply.thoughts);
-    let mut changes = Vec::from_iter(around.into_iter().map(|(offset, kind)| Change { kind, offset, pointer: String::new() }));
-    let liberties = candidate.parsed.liberties.iter().map(|&(offset, kind)| (offset, kind, None));
-    let mends = reading.found.mends.iter().map(|it| (it.offset, it.kind, it.added.as_deref()));
+    let mut changes = Vec::from_iter(around.into_iter().map(|(offset, kind)| Change {
+        kind,
+        offset,
+        pointer: String::new(),
+    }));
+    let liberties = candidate
+        .parsed
+        .liberties
+        .iter()
+        .map(|&(offset, kind)| (offset, kind, None));
+    let mends = reading
+        .found
+        .mends
+        .iter()
+        .map(|it| (it.offset, it.kind, it.added.as_deref()));
     // Many changes under one long name would take far more room than the text does.
-    let (what, bytes) = ("the list of changes is too long", 64 * text.len() + (1 << 20));
+    let (what, bytes) = (
+        "the list of changes is too long",
+        64 * text.len() + (1 << 20),
+    );
     let mut size = 0;
     for (offset, kind, added) in liberties.chain(mends) {
         let mut pointer = written.pointer_to(offset);
         pointer.extend(added.map(|name| pointer::child("", name)));
         size += pointer.len();
         if size > bytes {
-            return Err(Problem::Limit { what, bytes }.fault(plan, offset, String::new()).into());
+            return Err(Problem::Limit { what, bytes }
+                .fault(plan, offset, String::new())
+                .into());
         }
-        changes.push(Change { kind, offset, pointer });
+        changes.push(Change {
+            kind,
+            offset,
+            pointer,
+        });
     }
     changes.sort_by_key(Change::offset);
-    Ok(Mended { written: written.clone(), json: json.clone(), changes })
+    Ok(Mended {
+        written: written.clone(),
+        json: json.clone(),
+        changes,
+    })
 }

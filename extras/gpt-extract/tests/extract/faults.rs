@@ -1,0 +1,125 @@
+use gpt_extract::{Extractor, Faults};
+use gpt_runtime::Form;
+
+use crate::types::*;
+
+#[test]
+fn every_fault_is_listed_with_what_would_be_right() {
+    let body = r#"{"customer":"Ada Lovelace","speed":"Next day","items":[{"product":"pen","count":"2"},{"prodct":"ink","count":1.5}],"colour":1}"#;
+    assert_eq!(
+        Extractor::<Order>::new().faults(body).to_string(),
+        r#"at /customer (byte 12): too long: the maximum is 8 characters, and it has 12
+at /speed (byte 35): unknown value; did you mean "next_day"? expected one of "next_day", "normal"
+at /items/0/count (byte 80): wrong type: expected an integer from 1 to 99, found a string
+at /items/1/prodct (byte 86): unknown member; did you mean "product"?
+at /items/1/count (byte 109): wrong type: expected an integer from 1 to 99, found a number that is not whole
+at /items/1 (byte 112): missing member "product"; expected a string of 1 to 10 characters
+at /colour (byte 115): unknown member; the members are "customer", "speed", "items", "note", "gift"
+at byte 125: missing member "note"; expected a string of at most 20 characters, or null"#
+    );
+    assert!(Extractor::<Order>::new().faults(ORDER).is_empty());
+}
+
+#[test]
+fn a_union_follows_its_tag_or_else_the_best_fit() {
+    let edits = Extractor::<Edit>::new();
+    let faults = |body| brief(&edits.faults(body));
+    assert_eq!(
+        faults(r#"{"at":1,"text":"x","op":"delete"}"#),
+        ["/text unknown_member", "missing_member"]
+    );
+    assert_eq!(
+        faults(r#"{"at":-1,"text":"x","op":"add"}"#),
+        ["/at minimum", "/op unknown_value"]
+    );
+    assert_eq!(
+        faults(r#"{"at":1,"len":300}"#),
+        ["/len maximum", "missing_member"]
+    );
+    assert_eq!(
+        edits.faults(r#"{"at":1}"#).to_string(),
+        r#"at byte 7: missing member "op"; expected one of "insert", "delete", "undo""#
+    );
+
+    #[derive(Form)]
+    #[form(root)]
+    #[expect(dead_code, reason = "only its form is used")]
+    enum Move {
+        Walk(u8),
+        Run(u8),
+    }
+    let moves = Extractor::<Move>::new();
+    assert_eq!(brief(&moves.faults(r#"{"Run":true}"#)), ["/Run wrong_type"]);
+    for body in [r#"{"Fly":1}"#, "{}", r#"{"Run":1,"Walk":1}"#] {
+        assert_eq!(
+            moves.faults(body)[0].reason(),
+            r#"expected exactly one of the members "Walk", "Run""#
+        );
+    }
+}
+
+#[test]
+fn faults_in_the_json_do_not_hide_those_in_the_value() {
+    let orders = Extractor::<Order>::new();
+    let reply = "Here:\n```json\n{'customer': \"\", \"speed\": \"normal\", \"items\": [], \"note\": null,}\n```";
+    assert_eq!(
+        brief(&orders.faults(reply)),
+        [
+            "not_json",
+            "/customer syntax",
+            "/customer min_length",
+            "/items min_items",
+            "syntax"
+        ]
+    );
+    assert_eq!(
+        brief(&orders.faults(r#"{"speed":1,"items":[{"cou"#)),
+        ["/speed wrong_type", "/items/0 cut_off"]
+    );
+    assert_eq!(
+        brief(&orders.faults(r#"{"customer":"Ada Ada Ada Ada"#)),
+        ["/customer max_length", "cut_off"]
+    );
+    assert_eq!(
+        brief(&orders.faults(b"{\"speed\":1,\"note\":\"\xff\"}")),
+        ["/speed wrong_type", "invalid_utf8"]
+    );
+    assert_eq!(
+        brief(&orders.faults(&format!("{ORDER} Done."))),
+        ["trailing_bytes"]
+    );
+    for (body, kind) in [
+        (" \n", "empty"),
+        ("the end", "not_json"),
+        ("{", "cut_off"),
+        ("{,}", "syntax"),
+    ] {
+        assert_eq!(brief(&orders.faults(body)), [kind], "{body}");
+    }
+}
+
+#[test]
+fn sets_maps_and_patterns_have_their_faults() {
+    let body = r#"{"tags":["a","B","a","c"],"scores":{"a/b":256,"toolong":1,"a/b":1},"day":"2026-02-30","grid":"[[1]]"}"#;
+    assert_eq!(
+        brief(&Extractor::<Sheet>::new().faults(body)),
+        [
+            "/tags/1 pattern",
+            "/tags/2 unique_items",
+            "/tags max_items",
+            "/scores/a~1b maximum",
+            "/scores/toolong max_length",
+            "/scores/a~1b repeated_name",
+            "/day format",
+            "/grid stringified",
+        ]
+    );
+}
+
+#[test]
+fn the_list_has_a_cap() {
+    let flags = form(r#"{"type":"array","items":{"type":"boolean"}}"#);
+    let faults = flags.faults(&format!("[{}0]", "0,".repeat(59)));
+    assert_eq!((faults.len(), faults.omitted()), (Faults::CAP, 10));
+    assert!(faults.to_string().ends_with("\nand 10 more"));
+}
