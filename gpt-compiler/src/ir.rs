@@ -15,12 +15,24 @@ pub(crate) struct Spanned<T> {
 /// A name in JSON.
 pub(crate) type Name = Spanned<String>;
 
+/// The text of a `description`.
+pub(crate) type Doc = Vec<Piece>;
+
+#[derive(Clone)]
+pub(crate) enum Piece {
+    Text(String),
+    /// A constant string, such as `include_str!` gives.
+    Code(TokenStream),
+}
+
 pub(crate) struct Item {
     pub ident: Ident,
     pub generics: Generics,
     /// The name in `$defs`.
     pub name: String,
-    pub doc: String,
+    /// How many types of its identifier were derived before it, in this crate.
+    pub namesakes: usize,
+    pub doc: Doc,
     pub root: Option<Span>,
     /// The word that asks for an impl of `JsonSchema`.
     pub schemars: Option<Span>,
@@ -72,7 +84,7 @@ pub(crate) struct Variant {
     pub name: Name,
     /// What a unit variant is written as, instead of its name.
     pub value: Option<Spanned<Scalar>>,
-    pub doc: String,
+    pub doc: Doc,
     pub style: Style,
     pub fields: Vec<Field>,
     pub skipped: Vec<Skipped>,
@@ -89,7 +101,7 @@ pub(crate) enum Style {
 pub(crate) struct Field {
     pub member: Member,
     pub name: Name,
-    pub doc: String,
+    pub doc: Doc,
     /// Where to report a mistake in its bounds.
     pub span: Span,
     pub ty: Type,

@@ -29,6 +29,9 @@ mod pattern;
 mod schema;
 mod types;
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 #[cfg(feature = "review")]
 pub use gpt_review as review;
 #[cfg(feature = "schema-file")]
@@ -52,18 +55,37 @@ pub fn derive(input: TokenStream) -> TokenStream {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
-    expand(&input).unwrap_or_else(|errors| {
+    let item = checked(&input).map(|item| ir::Item {
+        namesakes: namesakes(&input.ident),
+        ..item
+    });
+    item.map(|item| emit::item(&item)).unwrap_or_else(|errors| {
         let mut output = errors.into_compile_error();
         output.extend(emit::stub(&parse::item(&input, &mut Errors::default())));
         output
     })
 }
 
+/// How many types called `ident` were derived before. Those that one macro defines share their place in
+/// the source, and can share their text, so only this tells them apart.
+fn namesakes(ident: &syn::Ident) -> usize {
+    static DERIVED: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
+    let mut derived = DERIVED.lock().unwrap_or_else(PoisonError::into_inner);
+    *derived
+        .entry(ident.to_string())
+        .and_modify(|count| *count += 1)
+        .or_default()
+}
+
 /// The impls for one definition, or all of its mistakes.
+#[cfg(feature = "build")]
 fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
+    checked(input).map(|item| emit::item(&item))
+}
+
+fn checked(input: &DeriveInput) -> syn::Result<ir::Item> {
     let mut errors = Errors::default();
     let item = parse::item(input, &mut errors);
     check::item(&item, &mut errors);
-    errors.finish()?;
-    Ok(emit::item(&item))
+    errors.finish().map(|()| item)
 }

@@ -89,13 +89,13 @@ pub mod __private {
     pub use crate::Rejection;
     pub use crate::int::Int;
     pub use crate::limits::{Limits, Pattern, Span};
-    pub use crate::link::{Outline, Plan, check_field, text};
+    pub use crate::link::{Outline, Plan, check_field, escape, text};
     pub use crate::part::part;
     #[cfg(feature = "pattern")]
     pub use crate::pattern::Regex;
     pub use crate::read::{
-        Attempts, Check, Join, Levels, Members, Mode, Names, Reader, Scalar, Step, Table, Tagging,
-        object, run,
+        Check, Join, Levels, Members, Mode, Names, Reader, Scalar, Step, Table, Tagging, object,
+        run,
     };
     #[cfg(feature = "schemars")]
     pub mod schemars {

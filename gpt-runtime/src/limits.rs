@@ -304,6 +304,24 @@ impl Limits {
         }
     }
 
+    /// The least and the greatest `f32` under these limits, with each end read as an `f32` too.
+    #[inline]
+    pub(crate) const fn of_f32(&self) -> (f32, f32) {
+        let (low, high) = self.floats;
+        (
+            if self.has(word::EXCLUSIVE_MIN) {
+                (low.next_down() as f32).next_up()
+            } else {
+                low as f32
+            },
+            if self.has(word::EXCLUSIVE_MAX) {
+                (high.next_up() as f32).next_down()
+            } else {
+                high as f32
+            },
+        )
+    }
+
     /// Adds all that these limits publish to an id.
     pub(crate) const fn identify(&self, id: Id) -> Id {
         let mut id = id
@@ -316,7 +334,7 @@ impl Limits {
             Range::Unset => id,
             Range::Integers(span @ Span { low: Some(low), .. }) => id.int(low).int(span.last()),
             Range::Integers(span) => id.int(span.last()),
-            Range::Floats(low, high) => id.text(low).text(high),
+            Range::Floats(low, high) => id.text(low).text("..=").text(high),
         };
         if let Some(pattern) = &self.pattern {
             id = id.text(pattern.source);

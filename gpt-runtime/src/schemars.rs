@@ -5,6 +5,11 @@ pub use std::borrow::Cow;
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
+/// schemars takes two types of one id for one. Their forms are all that they have to differ in.
+pub fn schema_id(form: &str, root: &str) -> Cow<'static, str> {
+    format!("{root}{form}").into()
+}
+
 /// The form as a schema, with its `$defs` registered among the generator's definitions.
 ///
 /// Each takes the root's name as a prefix. The generator cannot reserve a name, so a plain one could

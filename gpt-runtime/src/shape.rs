@@ -146,13 +146,14 @@ pub struct Format {
 }
 
 /// Tells types apart. It never affects a name or an order in a form.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub(crate) u64);
 
 impl Id {
     pub(crate) const START: Self = Self(0xcbf2_9ce4_8422_2325);
 
-    /// The id of the type defined at `place`, in this version of its crate.
+    /// The id of the type defined at `place`, in this version of its crate. One macro can define many
+    /// types at one place, so that also says how many of its name came before.
     pub const fn new(place: &str, version: Option<&str>) -> Self {
         match version {
             Some(version) => Self::START.text(place).text(version),
@@ -253,9 +254,34 @@ pub struct Definition {
     pub generic: bool,
     pub layout: Layout,
     pub variants: &'static [Variant],
+    /// A digest of all that it accepts, by which the linker makes sure that one id is one type.
+    /// It starts as the id, which is such a digest for a generic type.
+    pub digest: Id,
 }
 
 impl Definition {
+    /// Completes the digest. An id cannot hold it, since types that hold each other would wait on each other.
+    pub const fn sealed(self) -> Self {
+        let mut digest = match self.depth {
+            Some(depth) => self.digest.depth(depth),
+            None => self.digest,
+        };
+        if let Some(tag) = self.layout.tag() {
+            digest = digest.text(tag);
+        }
+        let mut variants = self.variants;
+        while let [variant, rest @ ..] = variants {
+            digest = digest.text(variant.name).mix(variant.style as u64);
+            let mut fields = variant.fields;
+            while let [field, rest @ ..] = fields {
+                digest = digest.text(field.name).mix(field.presence as u64);
+                (digest, fields) = (digest.field(field.shape, field.limits), rest);
+            }
+            variants = rest;
+        }
+        Self { digest, ..self }
+    }
+
     /// Whether the last level of the type `id`, which this defines, goes without a variant.
     pub const fn drops(&self, id: Id, variant: usize) -> bool {
         if self.layout.is_struct() {
@@ -356,6 +382,7 @@ pub struct Variant {
     pub fields: &'static [Field],
 }
 
+#[derive(Clone, Copy)]
 pub enum Style {
     Unit,
     Newtype,
@@ -372,6 +399,7 @@ pub struct Field {
     pub limits: &'static Limits,
 }
 
+#[derive(Clone, Copy)]
 pub enum Presence {
     Required,
     Optional,

@@ -89,6 +89,16 @@ pub trait Decode<'de>: Form + Sized {
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>>;
 
+    /// The same, in a box. An array is built there.
+    #[doc(hidden)]
+    fn __boxed<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Box<Self>>> {
+        Self::__read::<M>(reader, limits, levels).map(|value| M::map(value, Box::new))
+    }
+
     /// The same, as a field. All fields of a type that allocates share one copy of its reader: beside
     /// the allocation a call costs little, and a copy for each would double the time to compile.
     #[doc(hidden)]

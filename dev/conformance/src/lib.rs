@@ -3,6 +3,9 @@
 //! Nothing here shares code with the validator. A body is parsed by [`Json::parse`] and judged by
 //! the `jsonschema` crate ([`Oracle`]); [`Trial`] compares that verdict with `check` and `decode`.
 
+// For the macros that generated programs use too.
+extern crate self as conformance;
+
 mod decimal;
 mod json;
 mod layout;

@@ -11,6 +11,7 @@ pub(crate) struct Leeway {
     sets: bool,
     formats: bool,
     floats: bool,
+    exclusive: bool,
 }
 
 impl Leeway {
@@ -18,6 +19,7 @@ impl Leeway {
         Self {
             sets: form.contains(r#""uniqueItems":"#),
             formats: form.contains(r#""format":"#) || form.contains(r#""pattern":"#),
+            exclusive: form.contains(r#""exclusiveM"#),
             // An `enum` has no `type` if its values are of several, and a float may be among them.
             floats: form.contains(r#""type":"number""#) || form.contains(r#"{"enum":"#),
         }
@@ -27,7 +29,8 @@ impl Leeway {
     pub(crate) fn holds(&self, whole: &Json, part: &Json) -> bool {
         match (whole, part) {
             (Json::Number(a), Json::Number(b)) => {
-                Decimal::new(a) == Decimal::new(b) || self.floats && same_float(a, b)
+                Decimal::new(a) == Decimal::new(b)
+                    || self.floats && same_float(a, b, self.exclusive)
             }
             (Json::String(a), Json::String(b)) => a == b || self.formats && same_meaning(a, b),
             (Json::Array(a), Json::Array(b)) => {
@@ -51,10 +54,13 @@ impl Leeway {
     }
 }
 
-/// Whether `written` is `read` rounded to the nearest `f64` or the nearest `f32`.
-fn same_float(written: &str, read: &str) -> bool {
-    let narrow = || serde_json::to_string(&read.parse::<f32>().unwrap()).unwrap();
-    same::<f64>(written, read) || same::<f64>(written, &narrow())
+/// Whether `written` is `read` rounded to the nearest `f64` or `f32`. Beside an exclusive end, that may be the next `f32`.
+fn same_float(written: &str, read: &str, exclusive: bool) -> bool {
+    let narrow = read.parse::<f32>().unwrap();
+    let is = |narrow: f32| same::<f64>(written, &serde_json::to_string(&narrow).unwrap());
+    same::<f64>(written, read)
+        || is(narrow)
+        || exclusive && (is(narrow.next_up()) || is(narrow.next_down()))
 }
 
 fn same_meaning(a: &str, b: &str) -> bool {

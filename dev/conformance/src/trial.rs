@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt, ops::AddAssign};
 
 use fastrand::Rng;
-use gpt_runtime::Rejection;
+use gpt_runtime::{Rejection, Rule};
 
 use crate::{Json, Layout, Matching, Oracle, lossless::Leeway, mutate, rules, sample};
 
@@ -126,6 +126,21 @@ impl Trial {
         );
         match (&checked, (self.subject.decode)(body)) {
             (Ok(()), Ok(written)) => {
+                let again = (self.subject.check)(&written).map_err(|it| *it.rule());
+                let on_an_end = matches!(
+                    again,
+                    Err(Rule::Minimum {
+                        exclusive: true,
+                        ..
+                    } | Rule::Maximum {
+                        exclusive: true,
+                        ..
+                    })
+                );
+                require(
+                    !on_an_end,
+                    format_args!("rounded to an end that is left out"),
+                );
                 let written = Json::parse(&written).expect("serde writes strict JSON");
                 let kept = self.leeway.holds(&written, &value.unwrap());
                 require(kept, format_args!("decoded as {written}"));
@@ -145,6 +160,22 @@ impl Trial {
             ),
         }
         checked
+    }
+
+    /// A part of a valid body, from its start, is only ever called cut off.
+    fn judge_start(&self, body: &[u8], rng: &mut Rng) {
+        // The start of a bare number is a number.
+        if !matches!(body[0], b'-' | b'0'..=b'9') {
+            let start = &body[..rng.usize(1..body.len())];
+            let rule = self.judge(start).map_err(|it| *it.rule());
+            assert_eq!(
+                rule,
+                Err(Rule::CutOff),
+                "{}: {}",
+                self.subject.name,
+                start.escape_ascii()
+            );
+        }
     }
 
     /// A body that the form is likely to admit.
@@ -179,7 +210,10 @@ impl Trial {
             }
             matching.judge(&body, index as u64);
             match self.judge(&body) {
-                Ok(()) => tally.accepted += 1,
+                Ok(()) => {
+                    self.judge_start(body.trim_ascii(), rng);
+                    tally.accepted += 1;
+                }
                 Err(rejection) => *tally.rejected.entry(rejection.rule().name()).or_default() += 1,
             }
         }

@@ -3,6 +3,7 @@
 //! The output is tables and thin calls: loops, scanning and errors are the runtime's. Every name that it
 //! binds begins with two underscores, so that none hides one of the user's.
 
+mod doc;
 mod early;
 mod generics;
 mod limits;

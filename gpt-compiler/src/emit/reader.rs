@@ -209,13 +209,11 @@ fn choice(item: &Item, units: &[&Variant]) -> TokenStream {
 fn untagged(item: &Item) -> TokenStream {
     let branches = item.variants.iter().enumerate().map(|(index, variant)| {
         let (admit, payload) = (admit(item, index, false), payload(item, variant));
-        quote!(|__reader| { #admit __gpt::Ok(#payload) })
+        quote!({ #admit #payload })
     });
-    quote! {
-        let mut __attempts = __gpt::Attempts::new(__reader);
-        #(if let __gpt::Some(__value) = __attempts.branch(__reader, #branches) { return __gpt::Ok(__value); })*
-        __gpt::Err(__attempts.fail(__reader))
-    }
+    let count = Literal::usize_unsuffixed(item.variants.len());
+    let branch = select(&quote!(__branch), branches);
+    quote!(__reader.union::<__M, Self>(<Self as __gpt::Named>::ID, __levels, #count, |__reader, __branch| __gpt::Ok(#branch)))
 }
 
 fn variant_names(item: &Item) -> TokenStream {

@@ -34,7 +34,7 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
 
 /// Without the runtime's feature, the error lands on `word`.
 fn schemars(item: &Item, word: Span) -> TokenStream {
-    let (name, ident) = (&item.name, item.ident.to_string());
+    let name = &item.name;
     let implementation = Header::unbounded(item).implement(
         quote!(schemars::JsonSchema),
         quote! {
@@ -43,7 +43,7 @@ fn schemars(item: &Item, word: Span) -> TokenStream {
             }
 
             fn schema_id() -> __schemars::Cow<'static, __gpt::str> {
-                __schemars::Cow::Borrowed(__gpt::concat!(__gpt::module_path!(), "::", #ident))
+                __schemars::schema_id(__SCHEMA, #name)
             }
 
             fn json_schema(__generator: &mut __schemars::SchemaGenerator) -> __schemars::Schema {

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Member, Type, parse_quote};
 
 use super::generics::{self, Header};
-use super::limits;
+use super::{doc, limits};
 use crate::ir::{Field, Item, Layout, Presence, Scalar, Style, Variant};
 use crate::json;
 use crate::types::{self, Walk};
@@ -46,7 +46,7 @@ pub(super) fn impls(item: &Item) -> TokenStream {
         })
     });
     quote! {
-        static __DEFINITION: __gpt::Definition = <#ty as __gpt::Named>::DEFINITION;
+        static __DEFINITION: __gpt::Definition = <#ty as __gpt::Named>::DEFINITION.sealed();
         #named
         #form
         #(#checks)*
@@ -54,7 +54,7 @@ pub(super) fn impls(item: &Item) -> TokenStream {
 }
 
 fn id(item: &Item) -> TokenStream {
-    let name = format!("::{}@", item.ident);
+    let name = format!("::{}#{}@", item.ident, item.namesakes);
     let place =
         quote!(__gpt::concat!(__gpt::module_path!(), #name, __gpt::line!(), ":", __gpt::column!()));
     let mut id = quote!(__gpt::Id::new(#place, __gpt::option_env!("CARGO_PKG_VERSION")));
@@ -80,7 +80,7 @@ fn definition(item: &Item) -> TokenStream {
     let (label, name, doc, generic) = (
         item.ident.unraw().to_string(),
         &item.name,
-        json::escape(&item.doc),
+        doc::escaped(&item.doc),
         item.is_generic(),
     );
     let depth = item
@@ -99,6 +99,7 @@ fn definition(item: &Item) -> TokenStream {
             generic: #generic,
             layout: __gpt::Layout::#layout,
             variants: &[#(#variants),*],
+            digest: <Self as __gpt::Named>::ID,
         }
     }
 }
@@ -152,7 +153,7 @@ fn variant(item: &Item, variant: &Variant) -> TokenStream {
     let label = path.collect::<Vec<_>>().join("::");
     let (name, doc) = (
         variant.written().json(),
-        json::escape(&variant_doc(item, variant)),
+        doc::escaped(&doc::of_variant(item, variant)),
     );
     let style = match variant.style {
         Style::Unit => quote!(Unit),
@@ -164,38 +165,13 @@ fn variant(item: &Item, variant: &Variant) -> TokenStream {
     quote!(__gpt::Variant { label: #label, name: #name, doc: #doc, style: __gpt::Style::#style, fields: &[#(#fields),*] })
 }
 
-/// Unit variants that share one `enum` share one description too, which the first of them holds.
-fn variant_doc(item: &Item, variant: &Variant) -> String {
-    if !matches!(
-        (&item.layout, variant.style),
-        (Layout::Choice | Layout::External, Style::Unit)
-    ) {
-        return variant.doc.clone();
-    }
-    let mut units = item
-        .variants
-        .iter()
-        .filter(|unit| unit.style == Style::Unit)
-        .peekable();
-    if units
-        .peek()
-        .is_some_and(|first| !std::ptr::eq(*first, variant))
-    {
-        return String::new();
-    }
-    let lines = units
-        .filter(|unit| !unit.doc.is_empty())
-        .map(|unit| format!("{}: {}", unit.written().plain(), unit.doc));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 fn field(item: &Item, field: &Field) -> TokenStream {
     let label = match (&item.layout, &field.member) {
         (Layout::Converted, _) => String::new(),
         (_, Member::Named(ident)) => ident.unraw().to_string(),
         (_, Member::Unnamed(index)) => index.index.to_string(),
     };
-    let (name, doc) = (json::string(&field.name.value), json::escape(&field.doc));
+    let (name, doc) = (json::string(&field.name.value), doc::escaped(&field.doc));
     let presence = match field.presence {
         Presence::Required => quote!(Required),
         Presence::Optional(_) => quote!(Optional),

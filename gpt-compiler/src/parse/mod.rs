@@ -16,7 +16,7 @@ use self::attr::Attrs;
 use self::fields::Context;
 use self::words::Place;
 use crate::errors::Errors;
-use crate::ir::{Field, Item, Layout, Name, Presence, Spanned, Style, Variant};
+use crate::ir::{Doc, Field, Item, Layout, Name, Presence, Spanned, Style, Variant};
 
 pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
     let mut attrs = Attrs::parse(&input.attrs, Place::Type, errors);
@@ -47,6 +47,7 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         ident: input.ident.clone(),
         generics: input.generics.clone(),
         name: definition_name(&name.value),
+        namesakes: 0,
         doc: docs::text(&input.attrs),
         root: attrs.root,
         schemars: attrs.schemars,
@@ -90,7 +91,7 @@ fn variant(ident: Option<Ident>, name: Name) -> Variant {
         ident,
         name,
         value: None,
-        doc: String::new(),
+        doc: Doc::new(),
         style: Style::Unit,
         fields: Vec::new(),
         skipped: Vec::new(),
@@ -101,7 +102,7 @@ fn converted(from: &Type, attrs: &Attrs, name: Name) -> Variant {
     let field = Field {
         member: Member::Unnamed(0.into()),
         name: name.clone(),
-        doc: String::new(),
+        doc: Doc::new(),
         span: from.span(),
         ty: from.clone(),
         limits: attrs.first_limit.map(|_| attrs.limits.clone()),

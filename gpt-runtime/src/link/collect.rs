@@ -1,6 +1,7 @@
 //! Collects the types that a root reaches, and which mentions which.
 
 use super::list::{Index, List};
+use super::message::refuse;
 use super::{MAX_TYPES, too_large};
 use crate::limits::Limits;
 use crate::shape::{Definition, Id, Layout, Shape};
@@ -15,6 +16,7 @@ const FREE: &Definition = &Definition {
     generic: false,
     layout: Layout::Free,
     variants: &[],
+    digest: Id::START,
 };
 
 /// One type.
@@ -109,6 +111,16 @@ impl Graph {
             return None;
         };
         if let Some(node) = self.index.get(id.0) {
+            if let Shape::Named(link) = shape
+                && let Some(other) = link.definition()
+                && other.digest.0 != self.nodes.at(node).definition.digest.0
+            {
+                refuse(&[
+                    "two different types named `",
+                    other.label,
+                    "` cannot be told apart, as if one crate were built twice; rename one, or use one copy of the crate",
+                ]);
+            }
             return Some(node);
         }
         if self.nodes.len == MAX_TYPES {

@@ -293,6 +293,9 @@ impl Fit {
         if low > high {
             self.refuse(&["has an empty `range`; write it as `low..=high`"]);
         }
+        if max < f64::MAX && limits.of_f32().0 > limits.of_f32().1 {
+            self.refuse(&["has a `range` with no `f32` in it; widen it, or use `f64`"]);
+        }
         word::RANGE | word::EXCLUSIVE_MIN | word::EXCLUSIVE_MAX
     }
 

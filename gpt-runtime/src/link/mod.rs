@@ -6,6 +6,7 @@
 
 mod collect;
 mod cycles;
+mod doc;
 mod fit;
 mod list;
 mod merge;
@@ -14,11 +15,11 @@ mod objects;
 mod outline;
 mod prune;
 mod render;
-mod retries;
 mod unroll;
 mod values;
 
 use self::collect::Graph;
+pub use self::doc::escape;
 pub use self::fit::check_field;
 use self::list::{Index, List};
 use self::message::refuse;
@@ -58,7 +59,6 @@ impl Plan {
         };
         plan.unroll();
         plan.prune();
-        plan.check_retries();
         plan
     }
 }

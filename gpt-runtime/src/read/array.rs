@@ -106,8 +106,9 @@ impl<'de> Reader<'de> {
     #[cold]
     fn too_many(&mut self, limit: usize) -> Stop {
         match self.next_type() {
-            Ok(_) => self.fail_enclosing(Rule::MaxItems { limit }),
-            Err(stop) => stop,
+            // After a comma, no more of a body would help.
+            Err(stop) if limit == 0 || !self.is_cut_off() => stop,
+            _ => self.fail_enclosing(Rule::MaxItems { limit }),
         }
     }
 }

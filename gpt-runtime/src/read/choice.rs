@@ -1,6 +1,7 @@
 //! Values from a fixed list: null, booleans, and the variants of unit-only enums.
 
 use super::cursor::part;
+use super::fault::Stop;
 use super::numeral::Exact;
 use super::{Names, Reader, Step};
 use crate::int::Int;
@@ -66,7 +67,8 @@ impl Reader<'_> {
     #[cold]
     pub(super) fn any_choice(&mut self, names: &'static Names) -> Step<usize> {
         let start = self.offset();
-        self.any_name(names)?
+        self.any_name(names)
+            .map_err(|stop| self.unless_unknown(stop, names.texts))?
             .ok_or_else(|| self.unknown_value(start, names.texts))
     }
 
@@ -83,7 +85,9 @@ impl Reader<'_> {
                 values.position(|value| matches!(value, Scalar::Bool(value) if *value == read))
             }
             Types::STRING => {
-                let read = self.text()?;
+                let read = self
+                    .text()
+                    .map_err(|stop| self.unless_unknown(stop, allowed))?;
                 values.position(|value| matches!(value, Scalar::Text(value) if read.equals(value)))
             }
             Types::NUMBER => {
@@ -100,12 +104,14 @@ impl Reader<'_> {
         found.ok_or_else(|| self.unknown_value(start, allowed))
     }
 
+    fn unless_unknown(&mut self, stop: Stop, allowed: &'static [&'static str]) -> Stop {
+        self.unless_hopeless(stop, Rule::UnknownValue { allowed }, |text| {
+            !allowed.iter().any(|value| text.begins(value))
+        })
+    }
+
     #[cold]
-    fn unknown_value(
-        &mut self,
-        start: usize,
-        allowed: &'static [&'static str],
-    ) -> super::fault::Stop {
+    fn unknown_value(&mut self, start: usize, allowed: &'static [&'static str]) -> Stop {
         self.seek(start);
         self.peek();
         self.fail(Rule::UnknownValue { allowed })

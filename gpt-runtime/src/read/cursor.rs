@@ -7,6 +7,7 @@
 
 use std::hint::cold_path;
 
+use super::attempts::Retries;
 use super::fault::{Fault, Missed};
 use super::space::Indent;
 
@@ -15,32 +16,32 @@ pub(super) const WINDOW: usize = 48;
 
 /// Reads one body.
 pub struct Reader<'de> {
-    /// The cursor. It is never before the body's start.
-    at: *const u8,
+    /// The cursor, as an offset. Nothing trusts it to be within the body.
+    at: usize,
     /// A window that begins before this lies within the body.
-    roomy: *const u8,
+    roomy: usize,
     body: &'de str,
     /// The last bytes of the body and then zeros, for windows near its end.
     tail: [u8; 2 * WINDOW],
     pub(super) indent: Indent,
     pub(super) fault: Option<Fault>,
     pub(super) missed: Option<Missed>,
+    pub(super) retries: Retries,
 }
 
 impl<'de> Reader<'de> {
     /// Calls `read` with a reader at the start of `body`. (Returning the reader would copy it.)
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn with<T>(body: &'de str, read: impl FnOnce(&mut Self) -> T) -> T {
-        let at = body.as_ptr();
-        let roomy = at.wrapping_add(body.len().saturating_sub(WINDOW));
         let mut reader = Self {
-            at,
-            roomy,
+            at: 0,
+            roomy: body.len().saturating_sub(WINDOW),
             body,
             tail: [0; _],
             indent: Indent::default(),
             fault: None,
             missed: None,
+            retries: Retries::default(),
         };
         match body.as_bytes().last_chunk::<WINDOW>() {
             Some(last) => reader.tail[..WINDOW].copy_from_slice(last),
@@ -61,18 +62,16 @@ impl<'de> Reader<'de> {
 
     #[inline]
     pub(crate) fn offset(&self) -> usize {
-        self.at.addr() - self.body.as_ptr().addr()
+        self.at
     }
 
     #[inline]
     pub(super) fn seek(&mut self, offset: usize) {
-        self.at = self.body.as_bytes()[offset..].as_ptr();
+        self.at = offset;
     }
 
-    /// Moves past bytes that were seen, and so are in the body.
     #[inline]
     pub(super) fn advance(&mut self, bytes: usize) {
-        debug_assert!(bytes <= self.rest().len());
         self.at = self.at.wrapping_add(bytes);
     }
 
@@ -82,10 +81,10 @@ impl<'de> Reader<'de> {
         let start = self.at.wrapping_add(ahead);
         if start < self.roomy {
             // SAFETY: `start` is in the body, more than `WINDOW` bytes before its end.
-            return unsafe { &*start.cast() };
+            return unsafe { &*self.body.as_ptr().add(start).cast() };
         }
         cold_path();
-        let into_tail = (start.addr() - self.roomy.addr()).min(WINDOW);
+        let into_tail = (start - self.roomy).min(WINDOW);
         self.tail[into_tail..]
             .first_chunk()
             .expect("the tail ends with a window of zeros")
@@ -109,10 +108,8 @@ impl<'de> Reader<'de> {
     /// The reader saw a quote at the cursor, and another `len + 1` ahead of it.
     #[inline]
     pub(super) unsafe fn take_quoted(&mut self, len: usize) -> &'de str {
-        debug_assert!(self.byte(0) == b'"' && self.byte(len + 1) == b'"');
         // SAFETY: only the body has quotes, and what lies between two ASCII bytes of a `str` is one too.
-        let raw =
-            unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(self.at.add(1), len)) };
+        let raw = unsafe { self.body.get_unchecked(self.at + 1..self.at + 1 + len) };
         self.advance(len + 2);
         raw
     }

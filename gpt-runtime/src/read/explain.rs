@@ -7,11 +7,12 @@ use super::walk::{self, Entry, Frame};
 use super::{Reader, Text};
 use crate::{Rejection, Rule, Types};
 
-/// Explains a body that is not UTF-8.
+/// Explains a body that is not UTF-8. If it only ends within a character of a string, this gives the
+/// text before that, which no reader accepts.
 #[cold]
-pub(super) fn encoding(body: &[u8]) -> Rejection {
+pub(super) fn encoding(body: &[u8]) -> Result<&str, Rejection> {
     if matches!(body, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        return Rejection::new(Rule::ByteOrderMark, 0, String::new());
+        return Err(Rejection::new(Rule::ByteOrderMark, 0, String::new()));
     }
     let valid = body.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let cut_off =
@@ -21,15 +22,14 @@ pub(super) fn encoding(body: &[u8]) -> Rejection {
     let unfinished = Reader::with(valid, |reader| {
         walk::up_to(reader, &mut path, usize::MAX).is_err() && reader.byte(0) == b'"'
     });
-    Rejection::new(
-        if cut_off && unfinished {
-            Rule::CutOff
-        } else {
-            Rule::InvalidUtf8
-        },
+    if cut_off && unfinished {
+        return Ok(valid);
+    }
+    Err(Rejection::new(
+        Rule::InvalidUtf8,
         valid.len(),
         pointer(&path),
-    )
+    ))
 }
 
 /// Explains why `stopped` stopped.

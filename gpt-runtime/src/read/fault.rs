@@ -65,6 +65,10 @@ impl Reader<'_> {
         })
     }
 
+    pub(super) fn is_cut_off(&self) -> bool {
+        self.fault.is_some_and(|fault| fault.rule == Rule::CutOff)
+    }
+
     /// JSON needs `expected` at `ahead` of the cursor, and has something else there, or nothing.
     #[cold]
     pub(super) fn malformed(&mut self, ahead: usize, expected: &'static str) -> Stop {

@@ -20,6 +20,13 @@ pub struct Level<'a> {
 impl<'a> Levels<'a> {
     pub(super) const TOP: Self = Self(None);
 
+    /// How many more times the type `id` may nest, if it encloses the cursor.
+    #[inline]
+    pub(super) fn left(self, id: Id) -> Option<u32> {
+        let mut levels = std::iter::successors(self.0, |level| level.outer.0);
+        Some(levels.find(|level| level.id == id)?.left)
+    }
+
     /// Enters a value of the type `id`. The cursor is before it, or `within` it if it is an object.
     #[inline]
     pub fn enter(
@@ -29,9 +36,8 @@ impl<'a> Levels<'a> {
         depth: u32,
         within: bool,
     ) -> Step<Level<'a>> {
-        let same =
-            std::iter::successors(self.0, |level| level.outer.0).find(|level| level.id == id);
-        match same.map_or(depth, |level| level.left).checked_sub(1) {
+        reader.retries.consult(id);
+        match self.left(id).unwrap_or(depth).checked_sub(1) {
             Some(left) => Ok(Level {
                 id,
                 left,
@@ -57,6 +63,9 @@ impl Level<'_> {
         depth: u32,
         within: bool,
     ) -> Step<()> {
+        if dropped {
+            reader.retries.consult(self.id);
+        }
         if dropped && self.left == 0 {
             Err(reader.too_deep(depth, within))
         } else {

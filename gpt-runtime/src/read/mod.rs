@@ -23,7 +23,6 @@ mod tag;
 mod text;
 mod walk;
 
-pub use self::attempts::Attempts;
 pub use self::choice::Scalar;
 pub use self::cursor::Reader;
 pub use self::fault::Step;
@@ -72,5 +71,5 @@ pub fn check_json(body: &(impl AsRef<[u8]> + ?Sized), max_depth: usize) -> Resul
 
 #[inline]
 fn utf8(body: &[u8]) -> Result<&str, Rejection> {
-    cursor::utf8(body).ok_or_else(|| explain::encoding(body))
+    cursor::utf8(body).map_or_else(|| explain::encoding(body), Ok)
 }

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::cursor::part;
+use super::fault::Stop;
 use super::{Reader, Step, scan};
 use crate::limits::{Count, Limits};
 use crate::{Rule, Types};
 
-/// What stands between a string's quotes. Its escapes are known to be valid.
+/// What stands between a string's quotes. Its escapes are valid, but for one that the body's end cuts off.
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'de> {
     pub raw: &'de str,
@@ -24,9 +25,9 @@ impl<'de> Text<'de> {
             let Some(at) = backslash(text.as_bytes()) else {
                 return Some((text, None));
             };
-            let (c, len) = escape(&text.as_bytes()[at..]).ok()?;
-            rest = Some(&text[at + len..]);
-            Some((&text[..at], Some(c)))
+            let escaped = escape(&text.as_bytes()[at..]).ok();
+            rest = escaped.map(|(_, len)| &text[at + len..]);
+            Some((&text[..at], escaped.map(|(c, _)| c)))
         })
     }
 
@@ -35,7 +36,7 @@ impl<'de> Text<'de> {
             .flat_map(|(run, escaped)| run.chars().chain(escaped))
     }
 
-    fn count(self) -> usize {
+    pub fn count(self) -> usize {
         self.pieces()
             .map(|(run, escaped)| run.chars().count() + usize::from(escaped.is_some()))
             .sum()
@@ -48,6 +49,11 @@ impl<'de> Text<'de> {
         } else {
             self.raw == text
         }
+    }
+
+    pub fn begins(self, text: &str) -> bool {
+        let mut chars = text.chars();
+        self.chars().all(|c| chars.next() == Some(c))
     }
 
     #[inline]
@@ -281,7 +287,9 @@ impl<'de> Reader<'de> {
     /// Reads a string of `len` code points.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn counted_text(&mut self, len: Count) -> Step<Text<'de>> {
-        let text = self.text()?;
+        let text = self
+            .text()
+            .map_err(|stop| self.unless_too_long(stop, len.max))?;
         // A code point takes at least one byte, and at most four, or twelve as escapes.
         let surely_enough =
             |widest: usize| text.raw.len() + widest > len.min.saturating_mul(widest);
@@ -289,6 +297,29 @@ impl<'de> Reader<'de> {
             self.count(text.raw, text.escaped, len)?;
         }
         Ok(text)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unless_too_long(&mut self, stop: Stop, limit: usize) -> Stop {
+        self.unless_hopeless(stop, Rule::MaxLength { limit }, |text| text.count() > limit)
+    }
+
+    /// The string at the cursor could not be read. If it is cut off, but so `hopeless` that no more of it
+    /// would help, it breaks `rule` instead.
+    #[cold]
+    pub(crate) fn unless_hopeless(
+        &mut self,
+        stop: Stop,
+        rule: Rule,
+        hopeless: impl FnOnce(Text<'de>) -> bool,
+    ) -> Stop {
+        match self.body()[self.offset()..].strip_prefix('"') {
+            Some(raw) if self.is_cut_off() && hopeless(Text { raw, escaped: true }) => {
+                self.fail(rule)
+            }
+            _ => stop,
+        }
     }
 
     /// It takes the text in parts, which stay in registers.
@@ -320,7 +351,7 @@ impl<'de> Reader<'de> {
 
     /// Blames the string that was just read.
     #[cold]
-    pub(crate) fn fail_text(&mut self, text: Text<'de>, rule: Rule) -> super::fault::Stop {
+    pub(crate) fn fail_text(&mut self, text: Text<'de>, rule: Rule) -> Stop {
         self.fail_at(self.offset() - text.raw.len() - 2, rule)
     }
 }

@@ -13,19 +13,19 @@ pub(super) fn formatted<T>(
     format: &Format,
     parse: impl FnOnce(&str) -> Option<T>,
 ) -> Step<T> {
-    let text = reader.text()?;
+    let rule = Rule::Format {
+        expected: format.expected,
+    };
+    let text = reader
+        .text()
+        .map_err(|stop| reader.unless_hopeless(stop, rule, |text| text.count() > format.len.max))?;
     let mut buffer = [0; 64];
     let fitting = text
         .unescape_into(&mut buffer)
         .filter(|text| (format.len.min..=format.len.max).contains(&text.len()));
-    fitting.and_then(parse).ok_or_else(|| {
-        reader.fail_text(
-            text,
-            Rule::Format {
-                expected: format.expected,
-            },
-        )
-    })
+    fitting
+        .and_then(parse)
+        .ok_or_else(|| reader.fail_text(text, rule))
 }
 
 /// Implements the traits for a type that is written in one format.

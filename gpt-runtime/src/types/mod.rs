@@ -37,3 +37,8 @@ mod tuple;
 mod wrapper;
 
 pub use self::wrapper::Optional;
+
+/// Whether a `T` is better built on the heap. A debug build copies a value many times on its way up the stack.
+const fn is_large<T>() -> bool {
+    size_of::<T>() > 4096
+}

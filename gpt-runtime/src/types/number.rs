@@ -3,6 +3,7 @@
 use std::num::NonZero;
 
 use crate::int::Int;
+use crate::limits::{Limits, word};
 use crate::shape::{Shape, Whole};
 
 form! { [] bool = Shape::Bool;
@@ -37,25 +38,35 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 macro_rules! float {
-    ($ty:ty, $narrow:expr) => {
+    ($ty:ty, $narrow:expr, $inside:expr) => {
         form! { [] $ty = Shape::Float(<$ty>::MAX as f64);
             |'de, M, reader, limits, _| {
                 if M::BUILDS {
                     if let Some(value) = reader.quick_float(limits, $narrow) {
-                        return Ok(M::make(|_| value));
+                        return Ok(M::make(|_| $inside(value, limits)));
                     }
                 } else if reader.skip_sure_float(limits) {
                     return Ok(M::make(|_| unreachable!("nothing is built")));
                 }
                 let (value, numeral) = reader.float(limits)?;
-                Ok(M::make(|_| $narrow(value).unwrap_or_else(|| numeral.nearest())))
+                Ok(M::make(|_| $inside($narrow(value).unwrap_or_else(|| numeral.nearest()), limits)))
             }
         }
     };
 }
 
-float!(f64, Some);
-float!(f32, to_f32);
+float!(f64, Some, |value, _| value);
+float!(f32, to_f32, inside);
+
+/// Rounding can land on an end that the range leaves out.
+#[inline]
+fn inside(value: f32, limits: &Limits) -> f32 {
+    if !limits.has(word::EXCLUSIVE_MIN | word::EXCLUSIVE_MAX) {
+        return value;
+    }
+    let (low, high) = limits.of_f32();
+    value.clamp(low, high)
+}
 
 /// Narrows a rounded number, unless rounding it a second time could miss the nearest `f32`.
 #[inline]

@@ -1,23 +1,61 @@
 //! `()`, tuples and arrays: the sequences whose length is in their type.
 
-use crate::limits::Count;
+use super::is_large;
+use crate::limits::{Count, Limits};
+use crate::read::{Levels, Mode, Reader, Step};
 use crate::shape::Shape;
+use crate::{Decode, Form};
 
 form! { [] () = Shape::Null;
     |'de, M, reader, _, _| reader.null().map(|()| M::make(|_| ()))
 }
 
-form! { <T> [const N: usize] [T; N] = Shape::Array(T::SHAPE, N);
-    |'de, M, reader, limits, levels| {
+#[diagnostic::do_not_recommend]
+impl<T: Form, const N: usize> Form for [T; N] {
+    const SHAPE: &'static Shape = &Shape::Array(T::SHAPE, N);
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __read<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Self>> {
+        if const { is_large::<Self>() } {
+            let array = Self::__boxed::<M>(reader, limits, levels)?;
+            return Ok(M::make(|proof| *M::take::<Box<Self>>(proof, array)));
+        }
         let mut slots = M::make(|_| [const { None::<T> }; N]);
         let mut index = 0;
         reader.list(Count::exactly(N), |reader| {
             let element = T::__read::<M>(reader, limits.of_array_elements(), levels)?;
-            M::update::<[Option<T>; N]>(&mut slots, |proof, slots| slots[index] = Some(M::take(proof, element)));
+            M::update::<[Option<T>; N]>(&mut slots, |proof, slots| {
+                slots[index] = Some(M::take(proof, element))
+            });
             index += 1;
             Ok(())
         })?;
-        Ok(M::map(slots, |slots: [Option<T>; N]| slots.map(|slot| slot.expect("the list has N elements"))))
+        Ok(M::map(slots, |slots: [Option<T>; N]| {
+            slots.map(|slot| slot.expect("the list has N elements"))
+        }))
+    }
+
+    fn __boxed<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Box<Self>>> {
+        let mut list = M::make(|_| Vec::<T>::new());
+        reader.list(Count::exactly(N), |reader| {
+            let element = T::__read::<M>(reader, limits.of_array_elements(), levels)?;
+            M::update::<Vec<T>>(&mut list, |proof, list| list.push(M::take(proof, element)));
+            Ok(())
+        })?;
+        Ok(M::map(list, |list: Vec<T>| {
+            list.try_into().ok().expect("the list has N elements")
+        }))
     }
 }
 

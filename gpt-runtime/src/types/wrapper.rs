@@ -52,6 +52,9 @@ macro_rules! pointers {
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
             #[inline]
             fn __read<M: Mode>(reader: &mut Reader<'de>, limits: &Limits, levels: Levels<'_>) -> Step<M::Out<Self>> {
+                if const { super::is_large::<T>() } {
+                    return T::__boxed::<M>(reader, limits, levels).map(|value| M::map::<Box<T>, Self>(value, Self::from));
+                }
                 T::__read::<M>(reader, limits, levels).map(|value| M::map(value, Self::new))
             }
         }

@@ -17,6 +17,7 @@ macro_rules! roots {
 
 pub mod collections;
 pub mod enums;
+pub mod lookalikes;
 pub mod recursion;
 pub mod scalars;
 pub mod strings;
@@ -31,6 +32,7 @@ pub fn subjects() -> Vec<crate::Subject> {
         structs::subjects(),
         enums::subjects(),
         recursion::subjects(),
+        lookalikes::subjects(),
     ]
     .concat()
 }

@@ -103,7 +103,7 @@ forms! {
 
     struct Branch { #[form(items = ..=2)] children: Vec<Merged> }
 
-    /// Two branches enter the cycle by the same member, within the limit on retries.
+    /// Two branches enter the cycle by the same member.
     #[form(root, depth = 4)]
     #[serde(untagged)]
     enum Retried { Leaf(bool), A { next: Box<Retried>, a: u8 }, B { next: Box<Retried>, b: u8 } }

@@ -51,6 +51,11 @@ fn recursion() {
 }
 
 #[test]
+fn lookalikes() {
+    agree(zoo::lookalikes::subjects());
+}
+
+#[test]
 fn recursion_across_crates() {
     use zoo::recursion::{Node, Tree};
 

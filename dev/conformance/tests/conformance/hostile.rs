@@ -166,3 +166,44 @@ fn a_pattern_that_would_backtrack() {
     }
     assert!(!accepts::<Run>(&format!(r#""{}""#, "a".repeat(MILLION))));
 }
+
+#[test]
+fn untagged_unions_whose_branches_all_begin_alike() {
+    macro_rules! chain {
+        ($inner:ident) => { forms! { #[form(root)] struct Chain($inner); } };
+        ($inner:ident $outer:ident $($rest:ident)*) => {
+            forms! { #[serde(untagged)] enum $outer { A { x: Box<$inner>, a: bool }, B { x: Box<$inner>, b: bool } } }
+            chain!($outer $($rest)*);
+        };
+    }
+    chain!(u8 A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Ab Ac Ad Ae Af Ag Ah Ai Aj);
+    forms! {
+        #[form(root, depth = 37)]
+        #[serde(untagged)]
+        enum Cycle { End(u8), A { x: Box<Cycle>, a: bool }, B { x: Box<Cycle>, b: bool } }
+
+        /// No byte is passed between one level and the next.
+        #[form(root, depth = 37)]
+        #[serde(untagged)]
+        enum Direct { A(Box<Direct>), B(Box<Direct>), End(u8) }
+    }
+    let nested = |inner: &str| r#"{"x":"#.repeat(36) + inner + &r#","b":true}"#.repeat(36);
+    for (inner, valid) in [("1", true), ("256", false)] {
+        assert_eq!(accepts::<Chain>(&nested(inner)), valid);
+        assert_eq!(accepts::<Cycle>(&nested(inner)), valid);
+        assert_eq!(accepts::<Direct>(inner), valid);
+    }
+}
+
+#[test]
+fn a_large_array_behind_a_pointer_stays_off_the_stack() {
+    const LEN: usize = 1 << 20;
+    #[derive(gpt_runtime::Form)]
+    #[form(root)]
+    struct Large(Box<[u8; LEN]>, Option<std::sync::Arc<[[u8; 256]; 4096]>>);
+
+    let list = |item: &str, len: usize| format!("[{}]", vec![item; len].join(","));
+    let body = format!("[{},{}]", list("7", LEN), list(&list("8", 256), 4096));
+    let Large(flat, square) = on_a_small_stack(|| Large::decode(&body)).unwrap();
+    assert_eq!((flat[LEN - 1], square.unwrap()[4095][255]), (7, 8));
+}

@@ -3,6 +3,7 @@
 mod allocation;
 mod bodies;
 mod differential;
+mod exactness;
 mod harness;
 mod hostile;
 #[cfg(unix)]

@@ -56,8 +56,6 @@ pub struct Family {
     pub cyclic: bool,
     /// The types merged into any object of the type being made.
     merged: u32,
-    /// Retries multiply, so only one pair of a family's untagged branches may both reach a cycle.
-    retried: bool,
 }
 
 impl Family {
@@ -80,7 +78,6 @@ impl Family {
             cycles_allowed: true,
             cyclic: false,
             merged: 0,
-            retried: false,
         };
         let mut definitions: Vec<String> = (0..count)
             .rev()
@@ -91,7 +88,7 @@ impl Family {
         let roots: Vec<usize> = (0..count)
             .filter(|&index| !family.types[index].used || family.one_in(6))
             .collect();
-        let mut source = String::new();
+        let mut source = family.twins();
         for (index, definition) in definitions.iter().enumerate() {
             let root = if roots.contains(&index) {
                 "#[form(root)] "
@@ -105,6 +102,21 @@ impl Family {
             source += &format!("form! {{ {root}{depth}{definition} }}\n");
         }
         (source, roots)
+    }
+
+    /// `Nth<0>` to `Nth<2>`, which have one name and one text.
+    fn twins(&mut self) -> String {
+        let twins = ["bool", "Option<char>", "Nth<0>"]
+            .iter()
+            .enumerate()
+            .map(|(n, other)| {
+                let inner = if self.rng.bool() { "bool" } else { other };
+                format!("{n} => {}, {inner};", self.rng.choice([1, 9, 200]).unwrap())
+            });
+        format!(
+            "pub struct Here;\ntype Nth<const N: usize> = <Here as Twin<N>>::Type;\ntwins!(Here: {});\n",
+            twins.collect::<String>()
+        )
     }
 
     pub fn one_in(&mut self, n: u8) -> bool {
@@ -124,6 +136,7 @@ impl Family {
     fn trimmings(&mut self, suffix: &str) -> String {
         let name = format!("{}{suffix}", self.rng.choice(ODD_NAMES).unwrap());
         self.sometimes(8, "#[doc = \"A \\\"note\\\".\"] ".to_owned())
+            + &self.sometimes(16, format!("#[doc = concat!({name:?}, 1)] "))
             + &self.sometimes(6, format!("#[serde(rename = {name:?})] "))
     }
 
@@ -184,8 +197,7 @@ impl Family {
 
     fn enumeration(&mut self, representation: &str) -> String {
         let internal = representation.contains("(tag") && !representation.contains("content");
-        let untagged = representation.contains("untagged");
-        let mut cyclic_branches = 0;
+        let mut cyclic = false;
         let mut variants = Vec::new();
         for (at, name) in VARIANTS
             .iter()
@@ -194,7 +206,7 @@ impl Family {
         {
             // The last level drops every variant that holds the type, and the first must stay.
             let must_end = at == 0 && self.depths.contains(&(self.current, 1));
-            self.cycles_allowed = !must_end && (!untagged || cyclic_branches == 0 || !self.retried);
+            self.cycles_allowed = !must_end;
             self.cyclic = false;
             let escapable = at > 0;
             let fields = match self.rng.u8(..6) {
@@ -206,14 +218,13 @@ impl Family {
                 1 | 2 => self.tuple(escapable),
                 _ => self.members(escapable),
             };
-            cyclic_branches += usize::from(self.cyclic);
-            self.retried |= untagged && cyclic_branches > 1;
+            cyclic |= self.cyclic;
             variants.push(format!(
                 "\n    {}{name}{fields}",
                 self.trimmings(&at.to_string())
             ));
         }
-        (self.cycles_allowed, self.cyclic) = (true, cyclic_branches > 0);
+        (self.cycles_allowed, self.cyclic) = (true, cyclic);
         let renames = self.rename_all("rename_all") + &self.rename_all("rename_all_fields");
         format!(
             "{representation}{renames}pub enum T{} {{{}\n}}",

@@ -130,7 +130,7 @@ impl Family {
                 let (first, second) = (self.plain(escapable), self.scalar());
                 Field::new(format!("({first}, {})", second.ty), second.bounds)
             }
-            11 => Field::new(self.generic(escapable), None),
+            11 | 12 => Field::new(self.generic(escapable), None),
             _ => self.scalar(),
         }
     }
@@ -158,7 +158,13 @@ impl Family {
     }
 
     fn generic(&mut self, escapable: bool) -> String {
-        match self.rng.u8(..4) {
+        match self.rng.u8(..7) {
+            4 | 5 => format!("(Nth<{}>, Nth<{}>)", self.rng.u8(..2), self.rng.u8(1..3)),
+            // Enough rungs that the reader starts to remember.
+            6 => (0..7).fold(
+                self.rng.choice(["u8", "Nth<0>"]).unwrap().to_owned(),
+                |ty, _| format!("Rung<{ty}>"),
+            ),
             0 if self.cycles_allowed => {
                 self.cyclic = true;
                 format!(
@@ -314,7 +320,7 @@ impl Family {
         bounds.extend(
             ["exclusive_min", "exclusive_max"]
                 .into_iter()
-                .filter(|_| self.one_in(5))
+                .filter(|_| self.one_in(3))
                 .map(str::to_owned),
         );
         Field::new(self.rng.choice(["f32", "f64"]).unwrap(), bounds)

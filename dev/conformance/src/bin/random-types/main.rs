@@ -14,7 +14,7 @@ use family::Family;
 const PRELUDE: &str = r#"#![allow(warnings)]
 use std::{borrow::Cow, collections::*, net::*, num::*, rc::Rc, sync::Arc};
 use conformance::deps::{*, compact_str::CompactString, indexmap::*, smallvec::SmallVec};
-use conformance::{Subject, Tally, Trial, subject, zoo::recursion::Tree};
+use conformance::{Subject, Tally, Trial, subject, twins, zoo::lookalikes::{Rung, Twin}, zoo::recursion::Tree};
 
 macro_rules! form {
     ($($item:tt)*) => {

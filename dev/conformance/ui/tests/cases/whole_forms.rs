@@ -39,13 +39,7 @@ enum TagClash {
 }
 
 #[derive(Form)]
-#[form(root, depth = 9)]
-#[serde(untagged)]
-enum Retried {
-    End,
-    A { next: Box<Retried>, a: u8 },
-    B { next: Box<Retried>, b: u8 },
-}
+struct Narrow(#[form(range = 0.0..=1e-50, exclusive_min)] f32);
 
 #[derive(Form)]
 #[form(root, depth = 100)]
