@@ -4,6 +4,7 @@ mod error;
 mod print;
 mod serde;
 mod source;
+mod value_enum;
 mod words;
 
 use std::fs;

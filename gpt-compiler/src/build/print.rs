@@ -7,7 +7,8 @@ use quote::ToTokens;
 use syn::{Attribute, DeriveInput, Item, Meta, Path, parse_quote};
 
 use super::BuildError;
-use super::serde::{self, ValueEnum};
+use super::serde;
+use super::value_enum::ValueEnum;
 use super::words::{derived, inner_attrs, trait_name};
 
 /// How doc comments were written.
