@@ -14,3 +14,8 @@ pub const MAX_STEPS: usize = 1_000_000;
 
 /// Types within types. rustc's default recursion limit is not far beyond.
 pub const MAX_TYPE_NESTING: usize = 48;
+
+// The linker's limits. The runtime depends on this crate, so a test holds the two to the same numbers.
+pub const MAX_TYPES: usize = 1024;
+pub const MAX_INSTANCES: usize = 2048;
+pub const MAX_SIZE: usize = 400 * 1024;

@@ -151,7 +151,7 @@ fn items(
     let mut items = rust::lower(&source, &model, root, names);
     rust::break_cycles(&mut items, limits.depth, notes);
     (!notes.has_refusal()).then_some(())?;
-    rust::check_unrolled(&items, limits, notes);
+    rust::check_size(&items, 0, limits.depth, notes);
     Some(items)
 }
 

@@ -183,8 +183,7 @@ fn schemas_past_a_limit_are_refused() {
     };
     let either =
         |i| json!({"anyOf": [{"required": [format!("a{i}")]}, {"required": [format!("b{i}")]}]});
-    let alike =
-        |name| json!({"type": "object", "required": [name], "properties": {"next": {"$ref": "#"}}});
+    let distinct = |i| (format!("m{i}"), json!({"enum": [format!("v{i}")]}));
     for (schema, reason) in [
         (chain(5000, &|next| next), "limit of 64"),
         (
@@ -205,11 +204,24 @@ fn schemas_past_a_limit_are_refused() {
             "400 KiB",
         ),
         (
-            json!({"anyOf": (["a", "b", "c", "d", "e"].map(alike))}),
-            "64 times",
+            json!({"type": "object", "properties": (0..1024).map(distinct).collect::<Map<_, _>>()}),
+            "1024 types",
         ),
     ] {
         let error = tightened(schema).unwrap_err().to_string();
         assert!(error.contains(reason), "{reason}: {error:.300}");
+    }
+}
+
+#[test]
+fn the_compiler_and_the_linker_have_the_same_limits() {
+    let compiler = include_str!("../../../../gpt-compiler/src/schema/limits.rs");
+    let linker = include_str!("../../../../gpt-runtime/src/link/mod.rs");
+    for name in ["MAX_TYPES", "MAX_INSTANCES", "MAX_SIZE"] {
+        let value = |source: &'static str| {
+            let (_, rest) = source.split_once(&format!("const {name}: ")).expect(name);
+            rest.lines().next()
+        };
+        assert_eq!(value(compiler), value(linker), "{name}");
     }
 }

@@ -3,9 +3,9 @@
 mod cycles;
 mod lower;
 mod names;
+mod size;
 mod syntax;
 mod unions;
-mod unroll;
 
 use super::model::{Leaf, Size};
 use super::scalar::Scalar;
@@ -13,8 +13,8 @@ use super::scalar::Scalar;
 pub(super) use cycles::break_cycles;
 pub(super) use lower::lower;
 pub(crate) use names::Names;
+pub(super) use size::check_size;
 pub(super) use syntax::to_syntax;
-pub(super) use unroll::check_unrolled;
 
 /// An index into the list of items. The root is the first.
 pub type ItemId = usize;
@@ -111,6 +111,15 @@ impl Item {
 }
 
 impl Ty {
+    /// The items that are the keys of the maps in this type.
+    fn keys(&self) -> Vec<ItemId> {
+        match self {
+            Self::Option(inner) | Self::List { item: inner, .. } => inner.keys(),
+            Self::Map { key, value, .. } => key.item().into_iter().chain(value.keys()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The item whose values this type holds, through any collection. Keys never lead to a cycle.
     fn item(&self) -> Option<ItemId> {
         match self {
