@@ -4,6 +4,7 @@ mod diff;
 mod loading;
 mod oracle;
 mod random;
+mod reference;
 mod report;
 mod verdicts;
 

@@ -1,4 +1,4 @@
-//! Random forms against the `jsonschema` crate. `REVIEW_SEEDS=20000..40000` runs other seeds.
+//! Random forms against a validator of the tests' own. `REVIEW_SEEDS=20000..40000` runs other seeds.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use fastrand::Rng;
 use gpt_review::{Consumer, PublishedForm, Relation};
 use serde_json::Value;
 
+use crate::reference::accepts;
 use crate::{form, random};
 
 fn seeds(quick: u64) -> Range<u64> {
@@ -14,10 +15,6 @@ fn seeds(quick: u64) -> Range<u64> {
     };
     let (start, end) = range.split_once("..").expect("a range such as 0..100");
     start.parse().unwrap()..end.parse().unwrap()
-}
-
-fn oracle(schema: &Value) -> jsonschema::Validator {
-    jsonschema::draft202012::new(schema).unwrap_or_else(|error| panic!("{error}\n{schema}"))
 }
 
 /// Bodies that know nothing of the forms, samples of them, and samples with one part redrawn.
@@ -57,17 +54,16 @@ fn no_claim_of_a_diff_has_a_counterexample() {
         for _ in 0..rng.u8(1..4) {
             new = random::mutate(rng, &new);
         }
-        let (before, after) = (oracle(&old), oracle(&new));
         let forms = [&form(&old), &form(&new)];
         let diff = forms[0].diff(forms[1]);
         let context = format!("seed {seed}\nold {old}\nnew {new}\n{diff}");
 
         let bodies = bodies(rng, &forms);
         for (changes, accepting, rejecting, widens) in [
-            (&diff.wider, &after, &before, true),
-            (&diff.narrower, &before, &after, false),
+            (&diff.wider, &new, &old, true),
+            (&diff.narrower, &old, &new, false),
         ] {
-            let separates = |body: &Value| accepting.is_valid(body) && !rejecting.is_valid(body);
+            let separates = |body: &Value| accepts(accepting, body) && !accepts(rejecting, body);
             assert!(changes.iter().all(|it| separates(&it.witness)), "{context}");
             if changes.is_empty() && diff.undecided.iter().all(|it| it.may_widen != widens) {
                 assert_eq!(bodies.iter().find(|it| separates(it)), None, "{context}");
@@ -98,23 +94,29 @@ fn samples_views_and_measures_agree_with_the_form() {
     for seed in seeds(150) {
         let rng = &mut Rng::with_seed(seed);
         let schema = random::form(rng);
-        let (form, judge) = (form(&schema), oracle(&schema));
+        let form = form(&schema);
         assert!(
-            form.samples(seed).take(10).all(|it| judge.is_valid(&it)),
+            form.samples(seed).take(10).all(|it| accepts(&schema, &it)),
             "{schema}"
         );
         assert!(form.samples(seed).take(3).eq(form.samples(seed).take(3)));
 
         let mut valid = bodies(rng, &[&form]);
-        valid.retain(|body| judge.is_valid(body));
+        valid.retain(|body| {
+            let verdict = accepts(&schema, body);
+            assert_eq!(form.check(body).is_ok(), verdict, "{schema}\n{body}");
+            verdict
+        });
+        // Every sample of none would be right too.
+        let has_samples = form.samples(seed).next().is_some();
+        assert!(has_samples || valid.is_empty(), "{schema}\n{}", valid[0]);
         for view in Consumer::ALL
             .iter()
             .map(|&it| form.view(it))
             .filter(|it| *it != schema)
         {
-            let looser = oracle(&view);
             assert_eq!(
-                valid.iter().find(|it| !looser.is_valid(it)),
+                valid.iter().find(|it| !accepts(&view, it)),
                 None,
                 "{schema}\n{view}"
             );
