@@ -1,6 +1,7 @@
 //! Verdicts, all of them from the `jsonschema` crate: the analysis proposes values, and this
 //! independent validator decides.
 
+use gpt_schema::judge::options;
 use jsonschema::{Draft, Registry, ValidationError, Validator, error::ValidationErrorKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -57,14 +58,7 @@ impl Judge {
 }
 
 pub fn has_format(name: &str) -> bool {
-    jsonschema::options().is_known_format(Draft::Draft202012, name)
-}
-
-fn options<'a>() -> jsonschema::ValidationOptions<'a> {
-    jsonschema::options()
-        .with_draft(Draft::Draft202012)
-        .should_validate_formats(true)
-        .offline()
+    options().is_known_format(Draft::Draft202012, name)
 }
 
 /// Another crate in the build may have turned on the features with which `jsonschema` fetches.

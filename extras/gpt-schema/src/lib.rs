@@ -5,6 +5,8 @@
 #[cfg(feature = "file")]
 pub mod file;
 pub mod format;
+#[cfg(feature = "judge")]
+pub mod judge;
 #[cfg(feature = "pattern")]
 pub mod pattern;
 #[cfg(feature = "pointer")]

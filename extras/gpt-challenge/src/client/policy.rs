@@ -201,7 +201,7 @@ fn duration(request: &InputRequest) -> Option<Duration> {
 fn validator(request: &InputRequest) -> Result<Option<Validator>, Malformed> {
     let built = request
         .answer_schema()
-        .map(|schema| jsonschema::draft202012::new(schema.as_value()));
+        .map(|schema| gpt_schema::judge::options().build(schema.as_value()));
     built.transpose().map_err(|error| {
         Malformed::new(format_args!(
             "input request {:?}: bad schema: {error}",
