@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use gpt_extract::{Body, Extractor, Faults};
 use gpt_review::PublishedForm;
+use serde_json::{Value, json};
 
 use crate::source::Source;
 
@@ -11,22 +13,55 @@ const MAX_DEPTH: usize = 127;
 
 /// Why a form rejects a body.
 pub struct Fault {
+    /// The place and the reason.
     pub message: String,
     pub pointer: String,
-    /// Known only for a fault in the JSON itself.
+    reason: String,
+    /// Unknown if a foreign schema's validator found the fault.
     offset: Option<usize>,
 }
 
-/// The runtime's strict parse, and then an independent validator.
+/// The first faults of a body, and how many more it has.
+pub struct Verdict {
+    pub faults: Vec<Fault>,
+    pub omitted: usize,
+}
+
+pub enum Judge<'a> {
+    /// A form in the dialect of derived ones, which is judged just as their readers do.
+    Matcher(Extractor<Body>),
+    /// Any other schema: the runtime's strict parse, and then an independent validator.
+    Foreign(&'a PublishedForm),
+}
+
+/// The first fault of a body.
 pub fn check(form: &PublishedForm, body: &[u8]) -> Result<(), Fault> {
-    gpt_runtime::check_json(body, MAX_DEPTH).map_err(|rejection| Fault {
-        message: rejection.to_string(),
-        pointer: rejection.pointer().to_owned(),
-        offset: Some(rejection.offset()),
-    })?;
+    let mut faults = Judge::of(form).verdict(body).faults.into_iter();
+    faults.next().map_or(Ok(()), Err)
+}
+
+impl<'a> Judge<'a> {
+    pub fn of(form: &'a PublishedForm) -> Self {
+        Extractor::from_form(&form.schema().to_string()).map_or(Self::Foreign(form), Self::Matcher)
+    }
+
+    pub fn verdict(&self, body: &[u8]) -> Verdict {
+        match self {
+            Self::Matcher(extractor) => extractor.faults(body).into(),
+            Self::Foreign(form) => Verdict {
+                faults: Vec::from_iter(foreign(form, body).err()),
+                omitted: 0,
+            },
+        }
+    }
+}
+
+fn foreign(form: &PublishedForm, body: &[u8]) -> Result<(), Fault> {
+    gpt_runtime::check_json(body, MAX_DEPTH).map_err(gpt_extract::Fault::from)?;
     let fault = |error: &dyn fmt::Display, pointer: &str| Fault {
         message: error.to_string(),
         pointer: pointer.to_owned(),
+        reason: error.to_string(),
         offset: None,
     };
     // What strict JSON can still fail on is a number past the range of an `f64`.
@@ -42,6 +77,40 @@ impl Fault {
         match self.offset {
             Some(offset) => body.at_offset(offset, message),
             None => body.at_pointer(&self.pointer, message),
+        }
+    }
+}
+
+impl Verdict {
+    /// Each fault, and its place in the body.
+    pub fn shown_in(&self, body: &Source) -> String {
+        let faults = self.faults.iter().map(|fault| fault.shown_in(body));
+        let more = (self.omitted > 0).then(|| format!("and {} more", self.omitted));
+        Vec::from_iter(faults.chain(more)).join("\n")
+    }
+
+    pub fn json(&self) -> Value {
+        let json = |fault: &Fault| json!({"pointer": fault.pointer, "reason": fault.reason});
+        self.faults.iter().map(json).collect()
+    }
+}
+
+impl From<gpt_extract::Fault> for Fault {
+    fn from(fault: gpt_extract::Fault) -> Self {
+        Self {
+            message: fault.to_string(),
+            pointer: fault.pointer().to_owned(),
+            reason: fault.reason().to_owned(),
+            offset: Some(fault.offset()),
+        }
+    }
+}
+
+impl From<Faults> for Verdict {
+    fn from(faults: Faults) -> Self {
+        Self {
+            omitted: faults.omitted(),
+            faults: faults.into_iter().map(Fault::from).collect(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use gpt_compiler::schema_file;
+use gpt_extract::{Body, Extractor};
 use gpt_review::PublishedForm;
 use serde_json::Value;
 
@@ -82,6 +83,15 @@ impl Document {
         form.ensure_checkable()
             .map_err(|error| self.locate(&error))?;
         Ok(form)
+    }
+
+    /// The matcher for the form, unless it is outside the dialect of derived ones.
+    pub fn extractor(&self) -> Result<Extractor<Body>, gpt_extract::Error> {
+        // Only the text has every digit of a bound past 64 bits.
+        let is_form =
+            |text: &&str| serde_json::from_str(text).is_ok_and(|it: Value| it == *self.schema());
+        let written = self.source.text_at(self.pointer()).filter(is_form);
+        Extractor::from_form(written.unwrap_or(&self.schema().to_string()))
     }
 
     fn locate(&self, error: &gpt_review::Error) -> anyhow::Error {

@@ -86,6 +86,11 @@ impl Source {
     }
 
     fn offset_of(&self, pointer: &str) -> Option<usize> {
+        Some(self.text_at(pointer)?.as_ptr().addr() - self.bytes.as_ptr().addr())
+    }
+
+    /// The value at `pointer` as it is written, if this is plain JSON.
+    pub fn text_at(&self, pointer: &str) -> Option<&str> {
         let text = str::from_utf8(&self.bytes).ok()?;
         let mut value: &RawValue =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
@@ -97,6 +102,6 @@ impl Source {
                     .get(&step)?,
             };
         }
-        Some(value.get().as_ptr().addr() - text.as_ptr().addr())
+        Some(value.get())
     }
 }

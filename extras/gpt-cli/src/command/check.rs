@@ -5,13 +5,13 @@ use serde_json::json;
 
 use super::Status;
 use crate::{
-    body,
+    body::Judge,
     form::{self, Document},
     source::Source,
     terminal,
 };
 
-/// Check a body against a form, as an address would
+/// Check a body against a form, as an address would, and list all its faults
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 1 if the body is rejected, and 2 if the form has a keyword or format that cannot be checked.
@@ -30,17 +30,28 @@ pub struct Args {
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         form::ensure_one_stdin(&self.form, &self.body)?;
-        let form = Document::open(&self.form).await?.checkable_form()?;
+        let document = Document::open(&self.form).await?;
+        let foreign;
+        let judge = match document.extractor() {
+            Ok(extractor) => Judge::Matcher(extractor),
+            Err(_) => {
+                foreign = document.checkable_form()?;
+                Judge::Foreign(&foreign)
+            }
+        };
         let source = Source::read(&self.body)?;
-        let verdict = body::check(&form, &source.bytes);
-        match (&verdict, json) {
-            (Ok(()), true) => terminal::print(json!({"accepted": true})),
-            (Ok(()), false) => terminal::print(format_args!("accepted: {}", source.name)),
-            (Err(fault), true) => terminal::print(
-                json!({"accepted": false, "pointer": fault.pointer, "reason": fault.message}),
-            ),
-            (Err(fault), false) => terminal::print(fault.shown_in(&source)),
+        let verdict = judge.verdict(&source.bytes);
+        match (verdict.faults.first(), json) {
+            (None, true) => terminal::print(json!({"accepted": true, "faults": []})),
+            (None, false) => terminal::print(format_args!("accepted: {}", source.name)),
+            (Some(first), true) => terminal::print(json!({
+                "accepted": false,
+                "pointer": first.pointer,
+                "reason": first.message,
+                "faults": verdict.json(),
+            })),
+            (Some(_), false) => terminal::print(verdict.shown_in(&source)),
         }?;
-        Ok(Status::fine_if(verdict.is_ok()))
+        Ok(Status::fine_if(verdict.faults.is_empty()))
     }
 }

@@ -6,6 +6,7 @@ mod compile;
 mod completions;
 mod diff;
 mod probe;
+mod repair;
 mod review;
 mod sample;
 mod view;
@@ -34,6 +35,7 @@ pub enum Command {
     View(view::Args),
     Sample(sample::Args),
     Check(check::Args),
+    Repair(repair::Args),
     Act(Box<act::Args>),
     Probe(probe::Args),
     Completions(completions::Args),
@@ -48,6 +50,7 @@ impl Command {
             Self::View(args) => args.run(json).await,
             Self::Sample(args) => args.run().await,
             Self::Check(args) => args.run(json).await,
+            Self::Repair(args) => args.run(json).await,
             Self::Act(args) => args.run(json).await,
             Self::Probe(args) => args.run(json).await,
             Self::Completions(args) => args.run(),

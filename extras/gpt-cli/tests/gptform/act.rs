@@ -155,7 +155,7 @@ fn a_file_is_checked_and_then_posted_as_it_is() {
     let scratch = Scratch::new().with("good", RAGGED).with("bad", "{}");
     scratch
         .run(&["act", &address.url, "--body", "bad"])
-        .expect(1, "bad:1:1");
+        .expect(1, "bad:1:2");
     let report = scratch
         .run(&["act", &address.url, "--body", "good", "--json"])
         .expect(0, "")

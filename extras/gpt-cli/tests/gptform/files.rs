@@ -207,7 +207,9 @@ fn every_command_has_examples_and_completions() {
         .run(&["completions", "bash"])
         .expect(0, "llama.cpp")
         .out;
-    for command in ["review", "diff", "view", "sample", "check", "act", "probe"] {
+    for command in [
+        "review", "diff", "view", "sample", "check", "repair", "act", "probe",
+    ] {
         scratch.run(&[command, "--help"]).expect(0, "Example");
         assert!(completions.contains(command));
     }

@@ -5,6 +5,7 @@ mod challenge;
 mod compile;
 mod consumers;
 mod files;
+mod judging;
 mod live;
 mod mock;
 mod probe;

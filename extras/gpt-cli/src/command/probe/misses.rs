@@ -3,6 +3,8 @@
 use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
+use crate::body::Judge;
+
 /// A body, after what it is in words.
 pub type Miss = (String, Vec<u8>);
 
@@ -86,7 +88,8 @@ pub fn repeated(valid: &Value) -> Vec<Miss> {
 /// One body for each sort of edit that makes `valid` fail the form.
 pub fn rejected(form: &PublishedForm, valid: &Value) -> Vec<Miss> {
     // Such a form fails every body here, though the address may accept some.
-    if form.ensure_checkable().is_err() {
+    let judge = Judge::of(form);
+    if matches!(judge, Judge::Foreign(_)) && form.ensure_checkable().is_err() {
         return Vec::new();
     }
     let parts = parts(valid);
@@ -94,7 +97,7 @@ pub fn rejected(form: &PublishedForm, valid: &Value) -> Vec<Miss> {
         parts.iter().rev().take(200).find_map(|(pointer, part)| {
             let mut body = valid.clone();
             *body.pointer_mut(pointer)? = edit(part)?;
-            form.check(&body).err()?;
+            judge.verdict(body.to_string().as_bytes()).faults.first()?;
             Some((
                 format!("{what} at {}", place(pointer)),
                 body.to_string().into(),

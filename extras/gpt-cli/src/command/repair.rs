@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use gpt_extract::{Change, Repaired};
+use serde_json::json;
+
+use super::Status;
+use crate::{
+    body::Verdict,
+    form::{self, Document},
+    source::Source,
+    terminal,
+};
+
+/// Mend a model's reply into strict JSON that the form admits, with no guess
+#[derive(clap::Args)]
+#[command(after_help = "\
+Prints the JSON, and lists each change on standard error. A valid body comes back unchanged.
+Exits 1 if a fault cannot be mended, and 2 if the schema is not a form.
+
+Example:
+  echo \"Sure! {'text': 'hi',}\" | gptform repair form.json -")]
+pub struct Args {
+    /// A file, `-`, or an address's URL
+    form: PathBuf,
+    /// A file, or `-`
+    text: PathBuf,
+    /// Drop members that the form does not have
+    #[arg(long)]
+    drop_unknown: bool,
+}
+
+impl Args {
+    pub async fn run(self, json: bool) -> Result<Status> {
+        form::ensure_one_stdin(&self.form, &self.text)?;
+        let mut extractor = (Document::open(&self.form).await?.extractor())
+            .context("repair needs a form, which `gptform compile` can make of this schema")?;
+        if self.drop_unknown {
+            extractor = extractor.drop_unknown();
+        }
+        let source = Source::read(&self.text)?;
+        let repaired = extractor.repair(&source.bytes).map_err(Verdict::from);
+        match (&repaired, json) {
+            (Ok(Repaired { json, changes, .. }), true) => {
+                let told =
+                    |it: &Change| json!({"pointer": it.pointer(), "change": it.kind().to_string()});
+                let changes = Vec::from_iter(changes.iter().map(told));
+                terminal::print(json!({"repaired": true, "body": json, "changes": changes}))?;
+            }
+            (Ok(Repaired { json, changes, .. }), false) => {
+                changes.iter().for_each(terminal::note);
+                let end = if changes.is_empty() { "" } else { "\n" };
+                terminal::pass(format!("{json}{end}").as_bytes())?;
+            }
+            (Err(verdict), true) => {
+                terminal::print(json!({"repaired": false, "faults": verdict.json()}))?
+            }
+            (Err(verdict), false) => terminal::note(verdict.shown_in(&source)),
+        }
+        Ok(Status::fine_if(repaired.is_ok()))
+    }
+}
