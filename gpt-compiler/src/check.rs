@@ -19,10 +19,6 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
     check_references(item, errors);
     check_static_borrows(item, errors);
     check_growing_recursion(item, errors);
-    #[cfg(feature = "pattern")]
-    for limits in item.fields().filter_map(|field| field.limits.as_ref()) {
-        check_pattern_beyond_format(limits, errors);
-    }
 }
 
 fn check_generic_root(item: &Item, errors: &mut Errors) {
@@ -205,28 +201,5 @@ fn check_growing_recursion(item: &Item, errors: &mut Errors) {
                 "a generic type can only hold itself with the same arguments; write `Self`",
             ));
         }
-    }
-}
-
-/// A format that is enforced only in part has the form say which part. A string has one pattern, so
-/// the user's must do that job.
-#[cfg(feature = "pattern")]
-fn check_pattern_beyond_format(limits: &crate::ir::Limits, errors: &mut Errors) {
-    use crate::language::Language;
-
-    if let Some(crate::ir::Text {
-        pattern: Some(pattern),
-        format: Some(format),
-    }) = &limits.text
-        && format.value.omission().is_some()
-    {
-        let own = Language::translated(&pattern.source, pattern.translated.clone());
-        if own.overlap(&Language::of(format.value)).0.first_only {
-            let name = format.value.name();
-            errors.at(format.span, format!("beside {name:?}, a `pattern` must match only such values; tighten it, or remove one of the two"));
-        }
-    }
-    for inner in limits.each.iter().chain(&limits.keys) {
-        check_pattern_beyond_format(inner, errors);
     }
 }

@@ -1,9 +1,11 @@
-//! What `pattern` and `format` name, if the feature that runs them is on.
+//! What `pattern` and `format` name, if the feature that runs them is on, and what they publish.
 
 #[cfg(feature = "pattern")]
 pub(crate) use gpt_schema::pattern::translate;
 
 use crate::format::Format;
+use crate::ir::Pattern;
+use crate::json;
 
 const NEEDS_FEATURE: &str =
     r#"needs a feature; add `features = ["pattern"]` to the `gpt-runtime` dependency"#;
@@ -19,4 +21,32 @@ pub(crate) fn format(name: &str) -> Result<Format, String> {
     }
     let names = Vec::from_iter(Format::all().map(Format::name)).join(", ");
     Format::named(name).ok_or(format!("unknown format; write one of {names}"))
+}
+
+/// What follows `"pattern":` in the form, if anything does. A format that is enforced in part has the
+/// form say which part, with a second pattern unless the user's does that job.
+pub(crate) fn published(own: Option<&Pattern>, format: Option<Format>) -> String {
+    let partial = format.filter(|it| it.omission().is_some());
+    match (own, partial) {
+        (Some(own), Some(format)) if !implies(own, format) => {
+            let [own, more] = [&own.source, &format.pattern()].map(|it| json::string(it));
+            format!(r#"{own},"allOf":[{{"pattern":{more}}}]"#)
+        }
+        (Some(own), _) => json::string(&own.source),
+        (None, Some(format)) => json::string(&format.pattern()),
+        (None, None) => String::new(),
+    }
+}
+
+#[cfg(feature = "pattern")]
+fn implies(own: &Pattern, format: Format) -> bool {
+    use crate::language::Language;
+
+    let own = Language::translated(&own.source, own.translated.clone());
+    !own.overlap(&Language::of(format)).0.first_only
+}
+
+#[cfg(not(feature = "pattern"))]
+fn implies(_: &Pattern, _: Format) -> bool {
+    false
 }

@@ -1,7 +1,5 @@
 //! Judges a body's bytes as an address would.
 
-use std::fmt;
-
 use gpt_extract::{Body, Extractor, Faults};
 use gpt_review::PublishedForm;
 use serde_json::{Value, json};
@@ -58,16 +56,13 @@ impl<'a> Judge<'a> {
 
 fn foreign(form: &PublishedForm, body: &[u8]) -> Result<(), Fault> {
     gpt_runtime::check_json(body, MAX_DEPTH).map_err(gpt_extract::Fault::from)?;
-    let fault = |error: &dyn fmt::Display, pointer: &str| Fault {
-        message: error.to_string(),
-        pointer: pointer.to_owned(),
-        reason: error.to_string(),
-        offset: None,
-    };
-    // What strict JSON can still fail on is a number past the range of an `f64`.
-    let value = serde_json::from_slice(body).map_err(|error| fault(&error, ""))?;
-    form.check(&value)
-        .map_err(|error| fault(&error, error.pointer()))
+    form.check_text(&String::from_utf8_lossy(body))
+        .map_err(|error| Fault {
+            message: error.to_string(),
+            pointer: error.pointer().to_owned(),
+            reason: error.to_string(),
+            offset: None,
+        })
 }
 
 impl Fault {

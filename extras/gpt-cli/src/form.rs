@@ -1,87 +1,168 @@
-//! A FORM argument: a file, `-`, or an address.
+//! A FORM argument: a file, `-`, or an address, each with perhaps `#` and a part of it.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use gpt_compiler::schema_file;
 use gpt_extract::{Body, Extractor};
 use gpt_review::PublishedForm;
+use gpt_schema::file;
+use gpt_schema::load::{self, Bundle, Part};
 use serde_json::Value;
 
 use crate::{http, source::Source};
 
-/// A schema as it was read, on its own or as the `s` of an arrival.
-pub struct Document {
-    source: Source,
-    json: Value,
+/// All that a FORM argument names, which may be many schemas.
+pub struct File {
+    name: String,
+    pub document: load::Document,
 }
 
-impl Document {
+impl File {
     pub async fn open(form: &Path) -> Result<Self> {
+        let (place, choice) = load::split(form);
         let is_url = |text: &&str| {
             let scheme = text.split_once("://").map(|it| it.0.to_ascii_lowercase());
             matches!(scheme.as_deref(), Some("http" | "https"))
         };
-        match form.to_str().filter(is_url) {
+        match place.to_str().filter(is_url) {
             Some(url) => {
                 let url = http::parse_url(url).map_err(|error| anyhow!("{url}: {error}"))?;
-                Self::of_arrival(&url, http::Peer::new(&url)?.arrive().await?)
+                Self::of_arrival(&url, http::Peer::new(&url)?.arrive().await?, choice)
             }
-            None => Self::parse(without_snapshot_header(Source::read(form)?)),
+            None => Self::parse(
+                Source::read(place)?,
+                Some(place).filter(|it| *it != "-"),
+                choice,
+            ),
         }
+    }
+
+    fn of_arrival(url: &reqwest::Url, reply: http::Reply, choice: Option<&str>) -> Result<Self> {
+        let (name, bytes) = (http::shown(url), reply.body);
+        let file = Self::parse(Source { name, bytes }, None, choice.or(Some("/s")))?;
+        if file.document.json().get("s").is_none() {
+            bail!(
+                "{} is not a GPT address: its reply has no form, `s`",
+                file.name
+            );
+        }
+        Ok(file)
+    }
+
+    fn parse(source: Source, path: Option<&Path>, choice: Option<&str>) -> Result<Self> {
+        match load::Document::parse(&source.bytes, path, choice) {
+            Ok(document) => Ok(Self {
+                name: source.name,
+                document,
+            }),
+            Err(error) => Err(Unreadable::in_source(&error, &source).into()),
+        }
+    }
+
+    /// The schemas that it lists, or that were chosen.
+    pub fn parts(&self) -> Result<Vec<Part>> {
+        self.document.parts().map_err(|error| self.trouble(&error))
+    }
+
+    pub fn form(&mut self, part: &Part) -> Result<PublishedForm> {
+        let bundle = self.bundle(part)?;
+        PublishedForm::try_from(bundle.schema.clone()).map_err(|error| self.locate(&bundle, &error))
+    }
+
+    fn bundle(&mut self, part: &Part) -> Result<Bundle> {
+        self.document
+            .bundle(part)
+            .map_err(|error| self.trouble(&error))
+    }
+
+    fn trouble(&self, error: &file::Error) -> anyhow::Error {
+        let source = error.path().and_then(|it| Source::read(it).ok());
+        let bytes = Vec::new();
+        let source = source.unwrap_or(Source {
+            name: self.name.clone(),
+            bytes,
+        });
+        Unreadable::in_source(error, &source).into()
+    }
+
+    fn locate(&self, bundle: &Bundle, error: &gpt_review::Error) -> anyhow::Error {
+        let (origin, _) = bundle.origin(error.pointer());
+        let (path, text) = self.document.file(&origin);
+        let name = path.map_or(self.name.clone(), |it| it.display().to_string());
+        let source = Source {
+            name,
+            bytes: text.into(),
+        };
+        match self.document.position(&origin) {
+            Some(position) => anyhow!(source.at_position(position, error)),
+            None => anyhow!("{error}\n --> {}", source.name),
+        }
+    }
+}
+
+/// A file that could be opened, and holds no schema that can be read.
+#[derive(Debug)]
+pub struct Unreadable(String);
+
+impl Unreadable {
+    fn in_source(error: &file::Error, source: &Source) -> Self {
+        Self(match error.position() {
+            Some((line, column)) => {
+                let message = format_args!("line {line}, column {column}: {}", error.cause());
+                source.at_position((line, column), message)
+            }
+            None => format!("{}: {}", source.name, error.cause()),
+        })
+    }
+}
+
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
+/// The one schema that a FORM argument names.
+pub struct Document {
+    file: File,
+    bundle: Bundle,
+}
+
+impl Document {
+    pub async fn open(form: &Path) -> Result<Self> {
+        Self::new(File::open(form).await?)
     }
 
     pub fn of_arrival(url: &reqwest::Url, reply: http::Reply) -> Result<Self> {
-        let name = http::shown(url);
-        let document = Self::parse(Source {
-            name,
-            bytes: reply.body,
-        })?;
-        if document.json.get("s").is_none() {
-            bail!(
-                "{} is not a GPT address: its reply has no form, `s`",
-                document.source.name
-            );
-        }
-        Ok(document)
+        Self::new(File::of_arrival(url, reply, None)?)
     }
 
-    fn parse(source: Source) -> Result<Self> {
-        match schema_file::parse(&source.bytes) {
-            Ok(json) => Ok(Self { source, json }),
-            Err(error) => match error.position() {
-                Some(position) => bail!(source.at_position(position, error)),
-                None => bail!("{}: {error}", source.name),
-            },
-        }
-    }
-
-    /// Where the form is. No keyword is called `s`, so only an arrival has one.
-    fn pointer(&self) -> &'static str {
-        if self.json.get("s").is_some() {
-            "/s"
-        } else {
-            ""
-        }
+    fn new(mut file: File) -> Result<Self> {
+        let part = file.document.part().map_err(|error| file.trouble(&error))?;
+        let bundle = file.bundle(&part)?;
+        Ok(Self { file, bundle })
     }
 
     pub fn json(&self) -> &Value {
-        &self.json
+        self.file.document.json()
     }
 
     pub fn schema(&self) -> &Value {
-        self.json.get("s").unwrap_or(&self.json)
+        &self.bundle.schema
     }
 
     pub fn form(&self) -> Result<PublishedForm> {
-        PublishedForm::try_from(self.schema().clone()).map_err(|error| self.locate(&error))
+        let form = PublishedForm::try_from(self.schema().clone());
+        form.map_err(|error| self.file.locate(&self.bundle, &error))
     }
 
     /// The form, unless it has a keyword that a check would skip.
     pub fn checkable_form(&self) -> Result<PublishedForm> {
         let form = self.form()?;
-        form.ensure_checkable()
-            .map_err(|error| self.locate(&error))?;
+        let checkable = form.ensure_checkable();
+        checkable.map_err(|error| self.file.locate(&self.bundle, &error))?;
         Ok(form)
     }
 
@@ -90,13 +171,10 @@ impl Document {
         // Only the text has every digit of a bound past 64 bits.
         let is_form =
             |text: &&str| serde_json::from_str(text).is_ok_and(|it: Value| it == *self.schema());
-        let written = self.source.text_at(self.pointer()).filter(is_form);
+        let (origin, _) = self.bundle.origin("");
+        let written = load::json_at(self.file.document.file(&origin).1, &origin.pointer);
+        let written = written.map(|it| it.1).filter(is_form);
         Extractor::from_form(written.unwrap_or(&self.schema().to_string()))
-    }
-
-    fn locate(&self, error: &gpt_review::Error) -> anyhow::Error {
-        let pointer = format!("{}{}", self.pointer(), error.pointer());
-        anyhow!(self.source.at_pointer(&pointer, error))
     }
 }
 
@@ -108,31 +186,8 @@ pub async fn open(form: &Path) -> Result<PublishedForm> {
 /// Standard input can be read only once.
 pub fn ensure_one_stdin(first: &Path, second: &Path) -> Result<()> {
     anyhow::ensure!(
-        first != "-" || second != "-",
+        load::split(first).0 != "-" || load::split(second).0 != "-",
         "only one argument can be `-`"
     );
     Ok(())
-}
-
-/// Blanks the `---` block that insta puts first, and keeps the lines' numbers.
-fn without_snapshot_header(mut source: Source) -> Source {
-    let mut lines = source.bytes.split_inclusive_mut(|&byte| byte == b'\n');
-    let is_rule = |line: &[u8]| line.trim_ascii_end() == b"---";
-    let Some(first) = lines.next().filter(|line| is_rule(line)) else {
-        return source;
-    };
-    let mut header = vec![first];
-    for line in lines {
-        let is_last = is_rule(line);
-        header.push(line);
-        if is_last {
-            header
-                .into_iter()
-                .flatten()
-                .filter(|it| **it != b'\n')
-                .for_each(|it| *it = b' ');
-            break;
-        }
-    }
-    source
 }

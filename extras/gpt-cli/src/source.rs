@@ -1,7 +1,6 @@
 //! The bytes of a document, and errors that show their place in it.
 
 use std::{
-    collections::HashMap,
     fmt::Display,
     fs::File,
     io::{self, Read},
@@ -9,7 +8,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use serde_json::value::RawValue;
 
 use crate::terminal::inert;
 
@@ -49,8 +47,9 @@ impl Source {
 
     /// `message`, and below it the place of the value at `pointer`.
     pub fn at_pointer(&self, pointer: &str, message: impl Display) -> String {
-        match self.offset_of(pointer) {
-            Some(offset) => self.at_offset(offset, message),
+        let text = str::from_utf8(&self.bytes).unwrap_or_default();
+        match gpt_schema::load::json_at(text, pointer) {
+            Some((offset, _)) => self.at_offset(offset, message),
             None => format!("{message}\n --> {}", self.name),
         }
     }
@@ -83,25 +82,5 @@ impl Source {
         let end = if rest.next().is_some() { "…" } else { "" };
         let indent = " ".repeat(before.chars().count());
         format!("{place}\n  | {before}{after}{end}\n  | {indent}^")
-    }
-
-    fn offset_of(&self, pointer: &str) -> Option<usize> {
-        Some(self.text_at(pointer)?.as_ptr().addr() - self.bytes.as_ptr().addr())
-    }
-
-    /// The value at `pointer` as it is written, if this is plain JSON.
-    pub fn text_at(&self, pointer: &str) -> Option<&str> {
-        let text = str::from_utf8(&self.bytes).ok()?;
-        let mut value: &RawValue =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        for step in gpt_schema::pointer::steps(pointer) {
-            value = match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
-                Ok(items) => items.get(step.parse::<usize>().ok()?)?,
-                Err(_) => serde_json::from_str::<HashMap<String, &RawValue>>(value.get())
-                    .ok()?
-                    .get(&step)?,
-            };
-        }
-        Some(value.get())
     }
 }

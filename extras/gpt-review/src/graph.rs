@@ -5,10 +5,9 @@
 
 use std::{cmp::Ordering, fmt, sync::OnceLock};
 
-use jsonschema::Validator;
 use serde_json::{Number, Value};
 
-use super::judge::Judge;
+use super::judge::{Judge, Part};
 
 pub type Id = usize;
 /// The node that accepts every value.
@@ -27,7 +26,7 @@ pub struct Node {
     /// The pointers of the schemas that a value must all satisfy.
     pub places: Vec<String>,
     pub cases: Vec<Case>,
-    pub validator: OnceLock<Option<Validator>>,
+    pub validator: OnceLock<Option<Part>>,
 }
 
 #[derive(Clone)]
@@ -123,7 +122,7 @@ impl Graph {
         }
         let node = &self.nodes[id];
         match node.validator.get_or_init(|| self.judge.part(&node.places)) {
-            Some(validator) => validator.is_valid(value),
+            Some(validator) => validator.accepts(value),
             None => unreachable!("a part of a schema that compiled does not compile"),
         }
     }

@@ -1,64 +1,316 @@
 //! Verdicts, all of them from the `jsonschema` crate: the analysis proposes values, and this
 //! independent validator decides.
+//!
+//! That crate explains a failed union by the errors of all its branches, whose number multiplies with
+//! each level. So here a union is a keyword of our own, which remembers its verdicts and says only that
+//! it failed. [`Judge::check`] then follows the one branch that was meant.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
+
+use gpt_schema::dialect::rewrite;
 use gpt_schema::judge::options;
-use jsonschema::{Draft, Registry, ValidationError, Validator, error::ValidationErrorKind};
+use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::{Draft, Keyword, Registry, ValidationError, ValidationOptions, Validator};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Error;
+use super::digits::{Digits, Written};
+use super::keyword::elements;
 
 const BASE: &str = "urn:gpt:form";
 const FRAGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$');
+/// Our own keywords: a schema's pointer, and the mark of one that judges a number by its digits.
+const PLACE: &str = "gpt:place";
+const DIGITS: &str = "gpt:digits";
+
+thread_local! {
+    /// A keyword is given a value and nothing else, so what is known of the body has to wait here.
+    static BODY: RefCell<Body> = RefCell::default();
+}
+
+/// What is known of the values in the body that is being judged, by their addresses.
+#[derive(Default)]
+struct Body {
+    verdicts: HashMap<(*const Branches, *const Value), bool>,
+    digits: HashMap<*const Value, Digits>,
+}
+
+/// Runs `judge`, during which the body stays where it is.
+fn judging<T>(digits: HashMap<*const Value, Digits>, judge: impl FnOnce() -> T) -> T {
+    BODY.set(Body {
+        digits,
+        ..Body::default()
+    });
+    let verdict = judge();
+    BODY.take();
+    verdict
+}
 
 pub struct Judge {
-    whole: Validator,
-    registry: Registry<'static>,
+    whole: Part,
+    shared: Arc<Shared>,
 }
+
+/// The validator of a part of a form.
+pub struct Part(Validator);
+
+impl Part {
+    pub fn accepts(&self, value: &Value) -> bool {
+        judging(HashMap::new(), || self.0.is_valid(value))
+    }
+}
+
+struct Shared {
+    options: ValidationOptions<'static>,
+    registry: Registry<'static>,
+    /// By the pointer of their keyword.
+    unions: HashMap<String, Arc<Branches>>,
+}
+
+/// Each branch's pointer, and its validator once that has been asked for.
+type Branches = Vec<(String, OnceLock<Option<Validator>>)>;
 
 impl Judge {
     pub fn new(schema: &Value) -> Result<Self, Error> {
-        let mut schema = schema.clone();
-        if let Some(root) = schema.as_object_mut() {
-            root.shift_remove("$schema");
-            root.shift_remove("$id");
-        }
-        let whole = options().build(&schema).map_err(|error| {
+        let invalid = |error: ValidationError<'_>| {
             let message = format!("not valid JSON Schema 2020-12: {}", brief(&error));
             Error::at(error.instance_path().as_str(), message)
-        })?;
+        };
+        let mut schema = schema.clone();
+        schema
+            .as_object_mut()
+            .map(|root| root.shift_remove("$schema"));
+        let unions = mark(&mut schema);
+        // Branches are built when they are first needed, which is too late to refuse one.
+        let options = options();
+        options.build(&schema).map_err(invalid)?;
         let registry = Registry::new()
             .draft(Draft::Draft202012)
             .retriever(Offline)
             .add(BASE, schema)
             .and_then(|registry| registry.prepare())
             .map_err(|error| Error::at("", error))?;
-        Ok(Self { whole, registry })
+        let shared = Arc::new_cyclic(|shared| Shared {
+            options: with_own_keywords(options, shared),
+            registry,
+            unions,
+        });
+        let whole = Part(shared.build(&[String::new()]).map_err(invalid)?);
+        Ok(Self { whole, shared })
     }
 
     pub fn accepts(&self, body: &Value) -> bool {
-        self.whole.is_valid(body)
+        self.whole.accepts(body)
+    }
+
+    pub fn check_written(&self, body: &Written) -> Result<(), Error> {
+        judging(body.digits(), || self.explain(&body.value))
     }
 
     pub fn check(&self, body: &Value) -> Result<(), Error> {
-        self.whole.validate(body).map_err(|error| {
-            let cause = cause(&error);
-            Error::at(cause.instance_path().as_str(), brief(cause))
-        })
+        judging(HashMap::new(), || self.explain(body))
     }
 
     /// A validator for the values that all the schemas at `pointers` accept.
-    pub fn part(&self, pointers: &[String]) -> Option<Validator> {
+    pub fn part(&self, pointers: &[String]) -> Option<Part> {
+        self.shared.build(pointers).ok().map(Part)
+    }
+
+    /// Follows each failed union into the branch that was meant, since "no branch fits" helps nobody.
+    fn explain(&self, mut value: &Value) -> Result<(), Error> {
+        let (mut validator, mut pointer) = (&self.whole.0, String::new());
+        loop {
+            let Err(error) = validator.validate(value) else {
+                return Ok(());
+            };
+            let path = error.instance_path().as_str();
+            pointer += path;
+            let inner = value.pointer(path).unwrap_or(value);
+            let meant = self.union_of(&error).and_then(|branches| {
+                let branches = branches.iter().filter_map(|it| self.shared.branch(it));
+                let distances = branches.filter_map(|it| Some((self.distance(it, inner)?, it)));
+                distances.min_by_key(|it| it.0).filter(|it| it.0 > 0)
+            });
+            match meant {
+                Some((_, branch)) => (validator, value) = (branch, inner),
+                None => return Err(Error::at(&pointer, brief(&error))),
+            }
+        }
+    }
+
+    fn union_of(&self, error: &ValidationError<'_>) -> Option<&Branches> {
+        match error.kind() {
+            Kind::Custom { message, .. } => self.shared.unions.get(message).map(|it| &**it),
+            _ => None,
+        }
+    }
+
+    /// How many errors a branch finds. `None` if a wrong type or tag shows that another was meant.
+    fn distance(&self, branch: &Validator, value: &Value) -> Option<usize> {
+        let errors = branch.iter_errors(value);
+        let counts = errors.map(|error| {
+            let depth = error.instance_path().as_str().matches('/').count();
+            let is_telling = match error.kind() {
+                Kind::Type { .. } => depth == 0,
+                Kind::Constant { .. } => depth <= 1,
+                Kind::Enum { options } => depth <= 1 && elements(options).len() == 1,
+                _ => false,
+            };
+            (!is_telling).then_some(1)
+        });
+        counts.sum()
+    }
+}
+
+impl Shared {
+    fn build(&self, pointers: &[String]) -> Result<Validator, ValidationError<'static>> {
         let references = pointers.iter().map(|pointer| {
             json!({ "$ref": format!("{BASE}#{}", utf8_percent_encode(pointer, FRAGMENT)) })
         });
         let schema = json!({ "allOf": references.collect::<Vec<_>>() });
-        options().with_registry(&self.registry).build(&schema).ok()
+        self.options
+            .clone()
+            .with_registry(&self.registry)
+            .build(&schema)
+    }
+
+    fn branch<'a>(
+        &self,
+        (pointer, built): &'a (String, OnceLock<Option<Validator>>),
+    ) -> Option<&'a Validator> {
+        built
+            .get_or_init(|| self.build(std::slice::from_ref(pointer)).ok())
+            .as_ref()
+    }
+}
+
+/// Adds our own keywords to a schema, and lists its unions.
+fn mark(schema: &mut Value) -> HashMap<String, Arc<Branches>> {
+    let mut unions = HashMap::new();
+    let Ok(()) = rewrite::<Infallible>(schema, "", &mut |schema, pointer| {
+        for keyword in ["anyOf", "oneOf"] {
+            if let Some(branches) = schema[keyword].as_array() {
+                let at = format!("{pointer}/{keyword}");
+                let branches =
+                    (0..branches.len()).map(|it| (format!("{at}/{it}"), OnceLock::new()));
+                unions.insert(at.clone(), Arc::new(branches.collect()));
+                schema[PLACE] = pointer.into();
+            }
+        }
+        let has_type =
+            |name: &str| schema["type"] == name || elements(&schema["type"]).contains(&name.into());
+        let listed = super::lower::listed(schema).unwrap_or_default();
+        let lists_integers =
+            !listed.iter().any(Value::is_f64) && listed.iter().any(Value::is_number);
+        let whole =
+            (has_type("integer") && !has_type("number") || lists_integers).then_some(json!(1));
+        let factors = Vec::from_iter(whole.into_iter().chain(schema.get("multipleOf").cloned()));
+        if !factors.is_empty() {
+            schema[DIGITS] = factors.into();
+        }
+        Ok(())
+    });
+    unions
+}
+
+fn with_own_keywords(
+    options: ValidationOptions<'static>,
+    shared: &Weak<Shared>,
+) -> ValidationOptions<'static> {
+    let options = options.with_keyword(DIGITS, |_, factors, _| {
+        Ok(Box::new(Factors(factors.clone())))
+    });
+    ["anyOf", "oneOf"]
+        .into_iter()
+        .fold(options, |options, keyword| {
+            let shared = shared.clone();
+            options.with_keyword(keyword, move |schema: &Map<String, Value>, _, _| {
+                let place = schema
+                    .get(PLACE)
+                    .and_then(Value::as_str)
+                    .unwrap_or_default();
+                let (shared, pointer) = (shared.clone(), format!("{place}/{keyword}"));
+                Ok(Box::new(Union { shared, pointer }))
+            })
+        })
+}
+
+struct Union {
+    shared: Weak<Shared>,
+    pointer: String,
+}
+
+impl<'i> Keyword<'i> for Union {
+    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
+        let error = || ValidationError::custom(&self.pointer);
+        self.is_valid(value).then_some(()).ok_or_else(error)
+    }
+
+    fn is_valid(&self, value: &'i Value) -> bool {
+        let Some(shared) = self.shared.upgrade() else {
+            return false;
+        };
+        let Some(branches) = shared.unions.get(&self.pointer) else {
+            return false;
+        };
+        let key = (Arc::as_ptr(branches), std::ptr::from_ref(value));
+        // The name of a member is judged as a string that has no lasting address.
+        let lasts = !value.is_string();
+        if let Some(verdict) = BODY
+            .with_borrow(|body| body.verdicts.get(&key).copied())
+            .filter(|_| lasts)
+        {
+            return verdict;
+        }
+        let mut passing = branches
+            .iter()
+            .filter(|it| shared.branch(it).is_some_and(|it| it.is_valid(value)));
+        let verdict = passing.next().is_some()
+            && (self.pointer.ends_with("anyOf") || passing.next().is_none());
+        if lasts {
+            BODY.with_borrow_mut(|body| body.verdicts.insert(key, verdict));
+        }
+        verdict
+    }
+}
+
+/// What a number must be a multiple of, where an `f64` has rounded its digits.
+struct Factors(Value);
+
+impl Factors {
+    fn missed(&self, value: &Value) -> Option<&Value> {
+        BODY.with_borrow(|body| {
+            let digits = body.digits.get(&std::ptr::from_ref(value))?;
+            elements(&self.0)
+                .iter()
+                .find(|it| !digits.is_multiple_of(&Digits::new(&it.to_string())))
+        })
+    }
+}
+
+impl<'i> Keyword<'i> for Factors {
+    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
+        match self.missed(value) {
+            None => Ok(()),
+            Some(factor) if factor == 1 => Err(ValidationError::custom("is not whole")),
+            Some(factor) => Err(ValidationError::custom(format!(
+                "is not a multiple of {factor}"
+            ))),
+        }
+    }
+
+    fn is_valid(&self, value: &'i Value) -> bool {
+        self.missed(value).is_none()
     }
 }
 
 pub fn has_format(name: &str) -> bool {
-    options().is_known_format(Draft::Draft202012, name)
+    static OPTIONS: LazyLock<ValidationOptions> = LazyLock::new(options);
+    OPTIONS.is_known_format(Draft::Draft202012, name)
 }
 
 /// Another crate in the build may have turned on the features with which `jsonschema` fetches.
@@ -73,33 +325,23 @@ impl jsonschema::Retrieve for Offline {
     }
 }
 
-/// Follows a failed union into the branch that was meant, since "no branch fits" helps nobody.
-fn cause<'e, 'v>(error: &'e ValidationError<'v>) -> &'e ValidationError<'v> {
-    use ValidationErrorKind::{AnyOf, Constant, Enum, OneOfNotValid, Type};
-    let (AnyOf { context } | OneOfNotValid { context }) = error.kind() else {
-        return error;
-    };
-    let depth = |error: &ValidationError<'_>| error.instance_path().as_str().matches('/').count();
-    // A wrong type or tag shows that another branch was meant.
-    let is_telling = |inner: &ValidationError<'_>| match inner.kind() {
-        Type { .. } => depth(inner) == depth(error),
-        Constant { .. } => depth(inner) <= depth(error) + 1,
-        Enum { options } => {
-            depth(inner) <= depth(error) + 1 && options.as_array().is_some_and(|all| all.len() == 1)
-        }
-        _ => false,
-    };
-    let meant = context
-        .iter()
-        .filter(|branch| !branch.iter().any(is_telling))
-        .min_by_key(|branch| branch.len());
-    meant.and_then(|branch| branch.first()).map_or(error, cause)
-}
-
 /// The message, with the value left out unless it is short.
 fn brief(error: &ValidationError<'_>) -> String {
-    match error.instance().to_string().len() {
-        ..=60 => error.to_string(),
-        _ => error.masked_with("the value").to_string(),
+    let value = Some(error.instance().to_string()).filter(|it| it.len() <= 60);
+    let shown = value.as_deref().unwrap_or("the value");
+    match error.kind() {
+        Kind::Custom { keyword, message } => match keyword.as_str() {
+            "anyOf" => format!(
+                "{shown} is not valid under any of the schemas listed in the 'anyOf' keyword"
+            ),
+            "oneOf" => format!(
+                "{shown} is not valid under exactly one of the schemas listed in the 'oneOf' keyword"
+            ),
+            "pattern" => format!("{shown} {message}"),
+            DIGITS => format!("the number {message}"),
+            _ => message.clone(),
+        },
+        _ if value.is_some() => error.to_string(),
+        _ => error.masked_with(shown).to_string(),
     }
 }

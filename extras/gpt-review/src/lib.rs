@@ -19,6 +19,7 @@
 
 mod consumer;
 mod diff;
+mod digits;
 mod error;
 mod graph;
 mod judge;
@@ -33,6 +34,7 @@ mod report;
 mod rules;
 mod sample;
 mod site;
+mod upgrade;
 mod view;
 
 use std::{fmt, str::FromStr};
@@ -113,6 +115,19 @@ impl PublishedForm {
         self.graph.judge.check(body)
     }
 
+    /// As [`check`](Self::check), on the text of a body. Whether a number is whole, or a multiple of
+    /// another, is then judged on its written digits, as a generated validator does.
+    ///
+    /// # Errors
+    ///
+    /// As [`check`](Self::check), or if the text is not JSON.
+    pub fn check_text(&self, body: &str) -> Result<(), Error> {
+        self.ensure_checkable()?;
+        self.graph
+            .judge
+            .check_written(&digits::Written::parse(body)?)
+    }
+
     /// Makes sure that a validator would skip nothing in the form.
     ///
     /// # Errors
@@ -134,8 +149,9 @@ impl TryFrom<Value> for PublishedForm {
 
     /// Fails if `schema` is not a JSON Schema, refers outside itself, or is too large to analyse.
     fn try_from(schema: Value) -> Result<Self, Error> {
-        let unknown = keyword::survey(&schema)?;
-        let graph = lower::lower(&schema)?;
+        let meaning = upgrade::upgrade(&schema);
+        let unknown = keyword::survey(&meaning)?;
+        let graph = lower::lower(&meaning)?;
         Ok(Self {
             schema,
             unknown,

@@ -36,11 +36,19 @@ pub const MAX_NESTING: usize = 120;
 /// Fails as [`parse`] does, or if the file cannot be read. The message starts with the path.
 pub fn read(path: impl AsRef<Path>) -> Result<Value, Error> {
     let path = path.as_ref();
-    let schema = File::open(path).map_err(Error::io).and_then(from_reader);
-    schema.map_err(|error| Error {
-        path: Some(path.to_owned()),
-        ..error
-    })
+    parse(&bytes(path)?).map_err(|error| error.in_file(Some(path)))
+}
+
+/// A file's bytes, or enough of them to show that it is too large.
+pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = File::open(path).and_then(limited);
+    bytes.map_err(|error| Error::io(error).in_file(Some(path)))
+}
+
+fn limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Reads a schema from a stream, such as standard input, and stops once it is past [`MAX_BYTES`].
@@ -49,10 +57,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Value, Error> {
 ///
 /// Fails as [`parse`] does, or if the stream does.
 pub fn from_reader(reader: impl Read) -> Result<Value, Error> {
-    let mut bytes = Vec::new();
-    let mut limited = reader.take(MAX_BYTES as u64 + 1);
-    limited.read_to_end(&mut bytes).map_err(Error::io)?;
-    parse(&bytes)
+    parse(&limited(reader).map_err(Error::io)?)
 }
 
 /// Parses the bytes of a schema file.
@@ -62,6 +67,12 @@ pub fn from_reader(reader: impl Read) -> Result<Value, Error> {
 /// Fails if the bytes are not one JSON value in UTF-8 or UTF-16, if an object repeats a key, or if
 /// they are past [`MAX_BYTES`] or [`MAX_NESTING`].
 pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
+    let text = text(bytes)?;
+    json(&text, &text)
+}
+
+/// The text of a file, with `\n` for every line ending.
+pub(crate) fn text(bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > MAX_BYTES {
         let limit = MAX_BYTES >> 20;
         return Err(Error::new(format!(
@@ -72,15 +83,19 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
     if text.trim().is_empty() {
         return Err(Error::new("the schema is empty"));
     }
-    let habit = find_habit(&text);
-    match (serde_json::from_str(&text), habit) {
+    Ok(text)
+}
+
+/// Parses `json`, which is `text` or a copy of it with blanks for some bytes.
+pub(crate) fn json(json: &str, text: &str) -> Result<Value, Error> {
+    match (serde_json::from_str(json), find_habit(json)) {
         (Ok(schema), None) => Ok(schema),
-        (Ok(_), Some((offset, cause))) => Err(Error::at(&text, offset, cause)),
+        (Ok(_), Some((offset, cause))) => Err(Error::at(text, offset, cause)),
         (Err(error), habit) => {
             // What follows a syntax error may be misread, so only an earlier habit explains it.
-            let syntax = syntax_error(&text, &error);
+            let syntax = syntax_error(json, &error);
             let (offset, cause) = habit.filter(|it| it.0 <= syntax.0).unwrap_or(syntax);
-            Err(Error::at(&text, offset, cause))
+            Err(Error::at(text, offset, cause))
         }
     }
 }
@@ -105,7 +120,26 @@ impl Error {
         self.io_kind
     }
 
-    fn new(cause: impl Into<String>) -> Self {
+    /// The file that the fault is in, if it came from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The message without its place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    pub(crate) fn in_file(self, path: Option<&Path>) -> Self {
+        let path = path.map(Path::to_owned);
+        Self { path, ..self }
+    }
+
+    pub(crate) fn with_position(self, position: Option<(usize, usize)>) -> Self {
+        Self { position, ..self }
+    }
+
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self {
             path: None,
             position: None,
@@ -122,14 +156,15 @@ impl Error {
     }
 
     fn at(text: &str, offset: usize, cause: impl Into<String>) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        Self {
-            position: Some((line, column)),
-            ..Self::new(cause)
-        }
+        Self::new(cause).with_position(Some(position(text, offset)))
     }
+}
+
+/// The line and the column of an offset.
+pub(crate) fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    (before.matches('\n').count() + 1, column)
 }
 
 impl fmt::Display for Error {
@@ -205,7 +240,7 @@ fn find_habit(text: &str) -> Option<(usize, String)> {
                 return found("JSON allows no trailing comma; remove it");
             }
             b'/' | b'#' if byte == b'#' || matches!(bytes.get(at + 1), Some(b'/' | b'*')) => {
-                return found("JSON allows no comments; remove this one, or use \"$comment\"");
+                return found("JSON allows no comments; remove this one, or name the file *.jsonc");
             }
             b'\'' => return found("JSON strings take double quotes"),
             b'"' => {

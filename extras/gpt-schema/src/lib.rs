@@ -2,11 +2,17 @@
 //!
 //! This crate has no stable API of its own. Use what those crates re-export.
 
+#[cfg(feature = "load")]
+pub mod dialect;
 #[cfg(feature = "file")]
 pub mod file;
 pub mod format;
 #[cfg(feature = "judge")]
 pub mod judge;
+#[cfg(feature = "load")]
+pub mod keyword;
+#[cfg(feature = "load")]
+pub mod load;
 #[cfg(feature = "pattern")]
 pub mod pattern;
 #[cfg(feature = "pointer")]

@@ -6,6 +6,10 @@ use regex_automata::meta::Regex;
 use regex_syntax::ast::ErrorKind;
 use regex_syntax::hir::{Hir, HirKind, Look};
 
+/// Why [`translate`] refuses a valid pattern that has lookaround or a backreference.
+pub const NEEDS_BACKTRACKING: &str = "this pattern needs backtracking, so it cannot be matched in linear time; \
+    write it without lookaround or backreferences";
+
 /// The pattern in the regex crate's syntax, which is known to build.
 ///
 /// # Errors
@@ -27,8 +31,7 @@ pub fn translate(pattern: &str) -> Result<String, String> {
         Some(regex_syntax::Error::Parse(error))
             if *error.kind() == ErrorKind::UnsupportedLookAround || translated.contains("(?(") =>
         {
-            "this pattern needs backtracking, so it cannot be matched in linear time; write it without lookaround or backreferences"
-                .to_owned()
+            NEEDS_BACKTRACKING.to_owned()
         }
         Some(_) => invalid(),
         None => "this pattern is too large to run; lower its repetition counts, and let `len` bound the length".to_owned(),
@@ -57,6 +60,32 @@ pub fn anchors(hir: &Hir) -> (bool, bool) {
         properties.look_set_prefix().contains(Look::Start),
         properties.look_set_suffix().contains(Look::End),
     )
+}
+
+/// One pattern that finds a match only where both do: a match of one, and later a match of the other.
+/// There is none if each must come first or last, or looks at what is beside its match.
+pub fn join(a: &str, b: &str) -> Option<String> {
+    let looks_only = |pattern, look| {
+        parse(pattern).is_some_and(|hir| hir.properties().look_set().remove(look).is_empty())
+    };
+    let orders = [(a, b), (b, a)];
+    let (first, last) = orders
+        .into_iter()
+        .find(|it| looks_only(it.0, Look::Start) && looks_only(it.1, Look::End))?;
+    let grouped = |it: &str| {
+        if it.contains('|') {
+            format!("({it})")
+        } else {
+            it.to_owned()
+        }
+    };
+    let [first, last] = [first, last].map(grouped);
+    let gap = if first.ends_with(".*") || last.starts_with(".*") {
+        ""
+    } else {
+        ".*"
+    };
+    Some(format!("{first}{gap}{last}")).filter(|it| translate(it).is_ok())
 }
 
 /// The least and the greatest length of a match, in code points. The regex library counts bytes.

@@ -82,6 +82,11 @@ impl From<Failure> for BuildError {
     fn from(failure: Failure) -> Self {
         let notes = match failure {
             Failure::Refused(notes) => notes,
+            Failure::Unnamed => {
+                return Self::setup(
+                    "this file is one schema, so its type needs a name; use `Schema::file`",
+                );
+            }
             Failure::Thread(error) => return Self::new(BuildErrorKind::Io, error.to_string()),
             Failure::Read(error) => {
                 let kind = error
@@ -105,7 +110,10 @@ impl From<Failure> for BuildError {
             .filter(|hint| notes.iter().any(|note| note.kind() == hint.0));
         let lines = notes
             .iter()
-            .map(Note::to_string)
+            .map(|note| match note.place() {
+                Some(place) => format!("{note}\n --> {place}"),
+                None => note.to_string(),
+            })
             .chain(hints.map(|it| it.1.to_owned()));
         Self {
             kind: BuildErrorKind::Input,

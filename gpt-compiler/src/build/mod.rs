@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use self::error::{BuildError, BuildErrorKind};
 use self::print::{Derives, Docs, Printer};
 #[cfg(feature = "json-schema")]
-use crate::schema::{Document, Names, Note, Schema};
+use crate::schema::{Names, Note, Schema};
 
 /// Writes types with their finished impls, which need no macro and only `gpt-runtime`.
 ///
@@ -38,6 +38,8 @@ pub struct Build {
 #[derive(Clone, Debug)]
 pub struct Generated {
     code: String,
+    /// The files that were read.
+    inputs: Vec<PathBuf>,
     #[cfg(feature = "json-schema")]
     report: Vec<Note>,
 }
@@ -106,16 +108,29 @@ impl Build {
                 "OUT_DIR is not set; outside build.rs, call `out_file`",
             ));
         };
-        for input in self.input_files() {
-            println!("cargo::rerun-if-changed={}", input.display());
-            if fs::canonicalize(input).is_ok_and(|it| fs::canonicalize(&target).ok() == Some(it)) {
-                let input = input.display();
-                return Err(BuildError::setup(format!(
-                    "{input} is both an input and the output"
-                )));
+        let watch = |input: &Path| {
+            let shown = input.display().to_string();
+            // Cargo obeys each line, and a schema chooses the names of the files that it refers to.
+            println!(
+                "cargo::rerun-if-changed={}",
+                shown.replace(['\n', '\r'], " ")
+            );
+            match fs::canonicalize(input).is_ok_and(|it| fs::canonicalize(&target).ok() == Some(it))
+            {
+                true => Err(BuildError::setup(format!(
+                    "{shown} is both an input and the output"
+                ))),
+                false => Ok(()),
             }
-        }
+        };
+        let named: Vec<_> = self.input_files().collect();
+        named.iter().copied().try_for_each(watch)?;
         let generated = self.generate()?;
+        let referred_to = generated
+            .inputs
+            .iter()
+            .filter(|it| !named.contains(&it.as_path()));
+        referred_to.map(PathBuf::as_path).try_for_each(watch)?;
         write_if_changed(&target, &generated.code).map_err(|it| BuildError::io(&target, &it))?;
         Ok(generated)
     }
@@ -133,39 +148,45 @@ impl Build {
             let printed = printer.print(items, Docs::Markdown);
             printed.map_err(|error| BuildError::in_source(path, error))?;
         }
+        let mut inputs = Vec::new();
+        inputs.extend_from_slice(&self.sources);
         Ok(Generated {
             #[cfg(feature = "json-schema")]
-            report: self.print_schemas(&mut printer)?,
+            report: self.print_schemas(&mut printer, &mut inputs)?,
+            inputs,
             code: printer.finish()?,
         })
     }
 
     #[cfg(feature = "json-schema")]
-    fn print_schemas(&self, printer: &mut Printer) -> Result<Vec<Note>, BuildError> {
+    fn print_schemas(
+        &self,
+        printer: &mut Printer,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Vec<Note>, BuildError> {
         let mut names = Names::default();
         for name in printer.type_names() {
             names.take(name);
         }
-        for schema in &self.schemas {
-            names.take_root(&schema.name).map_err(BuildError::setup)?;
+        for name in self.schemas.iter().filter_map(|it| it.name.as_ref()) {
+            names.take_root(name).map_err(BuildError::setup)?;
         }
         let mut report = Vec::new();
         for schema in &self.schemas {
-            let (items, notes) = schema.compile(&mut names)?;
+            let (items, notes) = schema.compile(&mut names, inputs)?;
             let printed = printer.print(items, Docs::PlainText);
-            printed.map_err(|error| BuildError::in_schema(&schema.name, &error))?;
+            printed.map_err(|error| {
+                BuildError::in_schema(schema.name.as_deref().unwrap_or_default(), &error)
+            })?;
             report.extend(notes);
         }
         Ok(report)
     }
 
-    fn input_files(&self) -> impl Iterator<Item = &PathBuf> {
-        let files = self.sources.iter();
+    fn input_files(&self) -> impl Iterator<Item = &Path> {
+        let files = self.sources.iter().map(PathBuf::as_path);
         #[cfg(feature = "json-schema")]
-        let files = files.chain(self.schemas.iter().filter_map(|it| match &it.document {
-            Document::File(path) => Some(path),
-            Document::Value(_) => None,
-        }));
+        let files = files.chain(self.schemas.iter().filter_map(Schema::path));
         files
     }
 }

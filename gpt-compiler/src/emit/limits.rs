@@ -72,8 +72,7 @@ fn text(Text { pattern, format }: &Text) -> TokenStream {
         (Some(format), None) => format.expected().to_owned(),
         (None, own) => own.clone().unwrap_or_default(),
     };
-    let published = own.or_else(|| format?.published_pattern());
-    let json = published.as_deref().map(json::string).unwrap_or_default();
+    let json = crate::pattern::published(pattern.as_ref(), format);
     let regexes = pattern
         .iter()
         .map(|pattern| pattern.translated.clone())

@@ -12,6 +12,9 @@ pub const MAX_COMPOSITION: usize = 64;
 /// Steps of merging and splitting. Work is counted, not timed, so that every machine agrees.
 pub const MAX_STEPS: usize = 1_000_000;
 
+/// How many of the roots that are compiled together each add that many steps.
+pub const MAX_STEP_SHARES: usize = 16;
+
 /// Types within types. rustc's default recursion limit is not far beyond.
 pub const MAX_TYPE_NESTING: usize = 48;
 

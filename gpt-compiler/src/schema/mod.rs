@@ -6,16 +6,16 @@ mod model;
 mod report;
 mod rust;
 mod scalar;
-#[cfg(feature = "schemars")]
-mod schemars;
 mod solve;
 #[cfg(test)]
 mod soundness;
 mod source;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use gpt_schema::load::{self, Bundle, Document};
+use gpt_schema::pointer::steps;
+use serde_json::{Value, json};
 
 use self::model::Model;
 use self::report::{Leave, Notes};
@@ -35,34 +35,51 @@ const STACK_BYTES: usize = 64 << 20;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Schema {
-    pub(crate) name: String,
-    pub(crate) document: Document,
+    /// `None` makes a root of each schema that the input lists.
+    pub(crate) name: Option<String>,
+    input: Input,
     tighten: Option<Tighten>,
     ignore_unknown: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Document {
+enum Input {
     File(PathBuf),
-    Value(Value),
+    Loaded(Document),
 }
 
 impl Schema {
-    /// The schema in a file, which is read as [`schema_file::read`] does.
+    /// The schema in a file, which may be JSON, `.jsonc` or `.yaml`, and may refer to files beside it.
+    ///
+    /// The file is a schema, or holds one as a tool, a request or an OpenAPI document does. Where it holds
+    /// several, `tools.json#weather` picks one by name, and `api.yaml#/a/pointer` by its place.
     pub fn file(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        Self::new(name.into(), Document::File(path.into()))
+        Self::new(Some(name.into()), Input::File(path.into()))
     }
 
-    /// A schema that is at hand already.
+    /// Every tool, component or definition in a file, each as a root type of its own name. A type that
+    /// several of them use is made once.
+    pub fn all(path: impl Into<PathBuf>) -> Self {
+        Self::new(None, Input::File(path.into()))
+    }
+
+    /// A schema that is at hand already, or a tool that holds one. No reference in it leads to a file.
     pub fn value(name: impl Into<String>, schema: Value) -> Self {
-        Self::new(name.into(), Document::Value(schema))
+        Self::loaded(Some(name.into()), schema.into())
+    }
+
+    #[doc(hidden)]
+    pub fn loaded(name: Option<String>, document: Document) -> Self {
+        Self::new(name, Input::Loaded(document))
     }
 
     /// A bounded twin of a type that implements `JsonSchema`. It is tightened with the default
     /// limits, unless [`tighten`](Self::tighten) gives others.
     #[cfg(feature = "schemars")]
     pub fn of<T: ::schemars::JsonSchema + ?Sized>(name: impl Into<String>) -> Self {
-        Self::value(name, schemars::schema_of::<T>()).tighten(Tighten::default())
+        let generator = ::schemars::generate::SchemaSettings::draft2020_12().into_generator();
+        Self::value(name, generator.into_root_schema_for::<T>().to_value())
+            .tighten(Tighten::default())
     }
 
     /// Narrows the schema until it is a form, and reports each narrowing. The result never accepts
@@ -78,80 +95,148 @@ impl Schema {
         self
     }
 
-    fn new(name: String, document: Document) -> Self {
+    fn new(name: Option<String>, input: Input) -> Self {
         Self {
             name,
-            document,
+            input,
             tighten: None,
             ignore_unknown: false,
         }
     }
 
-    /// The definitions of the schema's types, and the report.
+    /// The file that was named, without its `#`.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match &self.input {
+            Input::File(name) => Some(load::split(name).0),
+            Input::Loaded(_) => None,
+        }
+    }
+
+    /// The definitions of the schema's types, and the report. Adds the files that were read to `inputs`.
     pub(crate) fn compile(
         &self,
         names: &mut Names,
+        inputs: &mut Vec<PathBuf>,
     ) -> Result<(Vec<syn::Item>, Vec<Note>), Failure> {
-        let read;
-        let document = match &self.document {
-            Document::Value(document) => document,
-            Document::File(path) => {
-                read = schema_file::read(path).map_err(Failure::Read)?;
-                &read
-            }
+        let mut document = match &self.input {
+            Input::Loaded(document) => document.clone(),
+            Input::File(name) => Document::read(name)?,
         };
+        let (bundle, roots) = self.bundle(&mut document, names)?;
+        inputs.extend(document.paths().cloned());
         let leave = Leave {
             tighten: self.tighten.is_some(),
             ignore_unknown: self.ignore_unknown,
         };
         let limits = self.tighten.unwrap_or_default();
-        let mut notes = Notes::new(&self.name, leave);
+        let mut notes = Notes::new(leave);
         let items = std::thread::scope(|scope| {
-            let work = || items(document, &self.name, limits, names, &mut notes);
+            let work = || items(&bundle, &roots, limits, names, &mut notes);
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
             let outcome = thread
                 .spawn_scoped(scope, work)
                 .map_err(Failure::Thread)?
                 .join();
-            Ok(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            Ok::<_, Failure>(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
-        let report = notes.finish().map_err(Failure::Refused)?;
-        Ok((rust::to_syntax(&items.unwrap_or_default(), limits), report))
+        let root_of = |copy: &str| match bundle.roots.iter().position(|it| it == copy) {
+            Some(root) => roots[root].clone(),
+            None => self.name.clone().or(steps(copy).last()).unwrap_or_default(),
+        };
+        let locate = |notes| report::locate(notes, &document, &bundle, root_of);
+        let report = notes
+            .finish()
+            .map(locate)
+            .map_err(|it| Failure::Refused(locate(it)))?;
+        Ok((
+            rust::to_syntax(&items.unwrap_or_default(), roots.len(), limits),
+            report,
+        ))
+    }
+
+    /// The schemas to compile, and the names of their types.
+    fn bundle(
+        &self,
+        document: &mut Document,
+        names: &mut Names,
+    ) -> Result<(Bundle, Vec<String>), Failure> {
+        let (parts, mut bundle, roots);
+        if let Some(name) = &self.name {
+            parts = vec![document.part()?];
+            (bundle, roots) = (document.bundle(&parts[0])?, vec![name.clone()]);
+        } else {
+            parts = document.parts()?;
+            if parts[0].pointer.is_empty() {
+                return Err(Failure::Unnamed);
+            }
+            bundle = document.bundle_all(&parts)?;
+            roots = parts.iter().map(|it| names.root_for(&it.name)).collect();
+        }
+        // A tool that lists no arguments takes none.
+        for (_, root) in parts
+            .iter()
+            .zip(&bundle.roots)
+            .filter(|it| it.0.is_arguments())
+        {
+            if let Some(Value::Object(keywords)) = bundle
+                .schema
+                .pointer_mut(root)
+                .filter(|it| it["type"] == "object")
+            {
+                keywords.entry("properties").or_insert(json!({}));
+            }
+        }
+        Ok((bundle, roots))
     }
 }
 
 pub(crate) enum Failure {
     Read(schema_file::Error),
+    /// All of a file was asked for, and it is one schema with no name.
+    Unnamed,
     Thread(std::io::Error),
     Refused(Vec<Note>),
 }
 
+impl From<schema_file::Error> for Failure {
+    fn from(error: schema_file::Error) -> Self {
+        Self::Read(error)
+    }
+}
+
 /// Runs the stages. `None` always comes with a refusal in `notes`.
 fn items(
-    document: &Value,
-    root: &str,
+    bundle: &Bundle,
+    roots: &[String],
     limits: Tighten,
     names: &mut Names,
     notes: &mut Notes,
 ) -> Option<Vec<rust::Item>> {
-    let source = source::parse(document, notes)?;
+    let source = source::parse(&bundle.schema, &bundle.roots, notes)?;
     let mut solver = Solver::new(&source, notes);
     let model = Model::new(&mut solver, limits);
     if solver.is_exhausted() {
-        let steps = limits::MAX_STEPS;
+        let steps = solver.max_steps();
         notes.abandon(format!(
             "the schema expands past the limit of {steps} steps; its unions multiply too far"
         ));
-    } else if model.is_void(model.root) && !notes.has_refusal() {
+    }
+    (!notes.has_refusal()).then_some(())?;
+    for (_, pointer) in model
+        .roots
+        .iter()
+        .zip(&bundle.roots)
+        .filter(|it| model.is_void(*it.0))
+    {
         let reason = "the schema admits no value, or none that is left once its objects are closed";
-        notes.refuse("", reason);
+        notes.refuse(pointer, reason);
     }
     (!notes.has_refusal()).then_some(())?;
 
-    let mut items = rust::lower(&source, &model, root, names);
+    let mut items = rust::lower(&source, &model, roots, names);
     rust::break_cycles(&mut items, limits.depth, notes);
     (!notes.has_refusal()).then_some(())?;
-    rust::check_size(&items, 0, limits.depth, notes);
+    (0..roots.len()).for_each(|root| rust::check_size(&items, root, limits.depth, notes));
     Some(items)
 }
 

@@ -3,6 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use gpt_schema::load::{Bundle, Document};
+
+/// How many errors get a line and a column. Each costs a pass over its file.
+const MAX_PLACES: usize = 20;
+
 /// One thing to know about one place in a schema.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
@@ -10,6 +15,7 @@ pub struct Note {
     pointer: String,
     kind: NoteKind,
     message: String,
+    place: Option<String>,
 }
 
 /// What a [`Note`] is about.
@@ -34,9 +40,14 @@ impl Note {
         &self.root
     }
 
-    /// The place in the schema, as a JSON Pointer.
+    /// The place in the file or the value that holds the schema, as a JSON Pointer.
     pub fn pointer(&self) -> &str {
         &self.pointer
+    }
+
+    /// The file, the line and the column, as in `order.yaml:7:5`. The first 20 errors in files have one.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     /// What the note is about.
@@ -74,15 +85,13 @@ pub(super) struct Leave {
 /// Every stage works as if it may tighten. Without leave to, each narrowing is an error, so the
 /// exact mode needs no code of its own and lists every place.
 pub(super) struct Notes {
-    root: String,
     leave: Leave,
     notes: BTreeSet<Note>,
 }
 
 impl Notes {
-    pub fn new(root: &str, leave: Leave) -> Self {
+    pub fn new(leave: Leave) -> Self {
         Self {
-            root: root.to_owned(),
             leave,
             notes: BTreeSet::new(),
         }
@@ -128,8 +137,7 @@ impl Notes {
 
     /// The report, or the errors if there are any.
     pub fn finish(self) -> Result<Vec<Note>, Vec<Note>> {
-        let harmless = |note: &Note| matches!(note.kind, NoteKind::Narrowed | NoteKind::Ignored);
-        let (report, errors): (Vec<_>, Vec<_>) = self.notes.into_iter().partition(harmless);
+        let (report, errors): (Vec<_>, Vec<_>) = self.notes.into_iter().partition(is_harmless);
         if errors.is_empty() {
             Ok(report)
         } else {
@@ -139,10 +147,41 @@ impl Notes {
 
     fn add(&mut self, pointer: &str, kind: NoteKind, message: String) {
         self.notes.insert(Note {
-            root: self.root.clone(),
+            root: String::new(),
             pointer: pointer.to_owned(),
             kind,
             message,
+            place: None,
         });
     }
+}
+
+fn is_harmless(note: &Note) -> bool {
+    matches!(note.kind, NoteKind::Narrowed | NoteKind::Ignored)
+}
+
+/// Turns places in a bundle into places in the files that it came from. `root_of` names the type of a copy.
+pub(super) fn locate(
+    mut notes: Vec<Note>,
+    document: &Document,
+    bundle: &Bundle,
+    root_of: impl Fn(&str) -> String,
+) -> Vec<Note> {
+    for (index, note) in notes.iter_mut().enumerate() {
+        let (origin, copy) = bundle.origin(&note.pointer);
+        note.root = root_of(copy);
+        if let (Some(path), _) = document.file(&origin) {
+            let path = path.display().to_string().replace(char::is_control, " ");
+            if index < MAX_PLACES && !is_harmless(note) {
+                note.place = document
+                    .position(&origin)
+                    .map(|(line, column)| format!("{path}:{line}:{column}"));
+            }
+            if !origin.is_in_first_file() {
+                note.message += &format!(" (in {path})");
+            }
+        }
+        note.pointer = origin.pointer;
+    }
+    notes
 }

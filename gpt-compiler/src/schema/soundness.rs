@@ -51,14 +51,11 @@ fn random_schemas_are_only_narrowed() {
 
 /// The model as a schema, and whether no narrowing was reported.
 fn tighten(schema: &Value) -> Option<(Value, bool)> {
-    let mut notes = Notes::new(
-        "Test",
-        Leave {
-            tighten: true,
-            ignore_unknown: false,
-        },
-    );
-    let source = super::source::parse(schema, &mut notes)?;
+    let mut notes = Notes::new(Leave {
+        tighten: true,
+        ignore_unknown: false,
+    });
+    let source = super::source::parse(schema, &[String::new()], &mut notes)?;
     let mut solver = Solver::new(&source, &mut notes);
     let model = Model::new(&mut solver, Tighten::default());
     (!solver.is_exhausted()).then_some(())?;
@@ -74,7 +71,7 @@ fn tighten(schema: &Value) -> Option<(Value, bool)> {
         model: &model,
         seen: Vec::new(),
     };
-    let mut form = writer.slot(model.root);
+    let mut form = writer.slot(model.roots[0]);
     let mut definitions = Map::new();
     while let Some(&union) = writer.seen.get(definitions.len()) {
         let branches = model[union]

@@ -67,18 +67,13 @@ fn what_cannot_be_kept_is_refused_at_its_place() {
         ),
         (text("pattern", json!("(?=a)")), "/pattern", "backtracking"),
         (
-            text("format", json!("regex")),
-            "/format",
-            "cannot be enforced",
-        ),
-        (
             text("not", json!({"const": "a"})),
             "/not",
             "no form can say",
         ),
         (
-            json!({"type": "string", "format": "email", "pattern": "@x"}),
-            "/pattern",
+            json!({"type": "string", "pattern": "^a+$", "allOf": [{"pattern": "^(aa|b)+$"}]}),
+            "/allOf/0/pattern",
             "one pattern",
         ),
         (json!([]), "", "a schema is an object"),
@@ -94,7 +89,7 @@ fn what_cannot_be_kept_is_refused_at_its_place() {
 
 #[test]
 fn what_is_unknown_fails_or_is_listed() {
-    let schema = json!({"type": "string", "maxLength": 9, "format": "colour", "nullable": true});
+    let schema = json!({"type": "string", "maxLength": 9, "format": "colour", "nulable": true});
     let error = tightened(schema.clone()).unwrap_err();
     assert!(
         error
@@ -107,7 +102,7 @@ fn what_is_unknown_fails_or_is_listed() {
         .generate();
     assert_eq!(
         pointers(generated.unwrap().report()),
-        ["/format", "/nullable"]
+        ["/format", "/nulable"]
     );
 }
 

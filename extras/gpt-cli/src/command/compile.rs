@@ -1,13 +1,14 @@
 //! `gptform compile`: from a JSON Schema to Rust.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use gpt_compiler::{Build, BuildErrorKind, Note, NoteKind, Schema, Tighten, schema_file};
+use gpt_compiler::{Build, BuildErrorKind, Note, NoteKind, Schema, Tighten};
+use gpt_schema::load::Document;
 use serde_json::{Value, json};
 
 use super::Status;
+use crate::form::{File, Unreadable};
 use crate::terminal;
 
 /// Compile a JSON Schema into Rust types with their validator
@@ -15,11 +16,11 @@ use crate::terminal;
 /// The Rust goes to standard output, and the report to standard error.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A JSON Schema file, or `-` for standard input
+    /// A schema, a list of tools or an OpenAPI document: a file, `-` or an address's URL, and perhaps #NAME
     file: PathBuf,
-    /// The name of the root type
+    /// The name of the root type. Without it, each tool or component becomes a type of its own name
     #[arg(long, value_name = "TYPE")]
-    name: String,
+    name: Option<String>,
     /// Bound and close the schema where it is not, and report each narrowing
     #[arg(long)]
     tighten: bool,
@@ -41,16 +42,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, json: bool) -> Result<Status> {
-        let read = match self.file == Path::new("-") {
-            true => schema_file::from_reader(io::stdin()),
-            false => schema_file::read(&self.file),
+    pub async fn run(self, json: bool) -> Result<Status> {
+        let document = match File::open(&self.file).await {
+            Ok(file) => file.document,
+            Err(error) => return refuse(&[], &error.downcast::<Unreadable>()?, json),
         };
-        let document = match read {
-            Ok(document) => document,
-            Err(error) if error.io_kind().is_some() => bail!(error),
-            Err(error) => return refuse(&[], &error, json),
-        };
+        if self.name.is_none() && document.part().is_ok_and(|it| it.pointer.is_empty()) {
+            bail!("this is one schema, so its type needs a name; add --name TYPE");
+        }
         let build = self.derive.iter().fold(Build::new(), Build::derive);
         let generated = match build.schema(self.schema(document)).generate() {
             Ok(generated) => generated,
@@ -70,8 +69,9 @@ impl Args {
         Ok(Status::Fine)
     }
 
-    fn schema(&self, document: Value) -> Schema {
-        let schema = Schema::value(&self.name, document).ignore_unknown(self.ignore_unknown);
+    fn schema(&self, document: Document) -> Schema {
+        let schema =
+            Schema::loaded(self.name.clone(), document).ignore_unknown(self.ignore_unknown);
         let limits = self
             .max_len
             .into_iter()
@@ -98,6 +98,9 @@ fn refuse(notes: &[Note], error: &dyn std::error::Error, json: bool) -> Result<S
     }
     for note in notes {
         terminal::note(format_args!("error: {note}"));
+        note.place()
+            .into_iter()
+            .for_each(|it| terminal::note(format_args!(" --> {it}")));
     }
     for (kind, help) in [
         (

@@ -8,6 +8,7 @@ mod diff;
 mod probe;
 mod repair;
 mod review;
+mod review_all;
 mod sample;
 mod view;
 
@@ -44,7 +45,7 @@ pub enum Command {
 impl Command {
     pub async fn run(self, json: bool) -> Result<Status> {
         match self {
-            Self::Compile(args) => args.run(json),
+            Self::Compile(args) => args.run(json).await,
             Self::Review(args) => args.run(json).await,
             Self::Diff(args) => args.run(json).await,
             Self::View(args) => args.run(json).await,

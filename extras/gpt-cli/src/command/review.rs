@@ -15,6 +15,7 @@ the real program), doc (the vendor's documentation), src (its source) or rep (a 
 
 Examples:
   gptform review form.json
+  gptform review tools.json --for claude
   gptform review http://127.0.0.1:8080/ --for ollama --for openai")]
 pub struct Args {
     /// A file, `-`, or an address's URL
@@ -26,10 +27,16 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
-        let review = form::open(&self.form).await?.review();
-        let suits = self.consumers.iter().all(|&it| review.suits(it));
+        let mut file = form::File::open(&self.form).await?;
         let mut shown = Consumer::ALL.to_vec();
         shown.retain(|it| self.consumers.is_empty() || self.consumers.contains(it));
+        let review = match file.parts()?.as_slice() {
+            [only] => file.form(only)?.review(),
+            parts => {
+                return super::review_all::run(&mut file, parts, &self.consumers, &shown, json);
+            }
+        };
+        let suits = self.consumers.iter().all(|&it| review.suits(it));
         match json {
             true => terminal::print(to_json(&review, &shown))?,
             false => terminal::print(review.only(shown))?,
@@ -38,7 +45,7 @@ impl Args {
     }
 }
 
-fn to_json(review: &Review, consumers: &[Consumer]) -> Value {
+pub fn to_json(review: &Review, consumers: &[Consumer]) -> Value {
     let size = |bytes: u128| u64::try_from(bytes).map_or(json!(bytes as f64), Value::from);
     let exposures = review.exposures.iter();
     let exposures = exposures.map(|it| json!({"path": it.path.to_string(), "what": it.what}));

@@ -5,7 +5,9 @@ mod challenge;
 mod compile;
 mod consumers;
 mod files;
+mod generators;
 mod judging;
+mod kept;
 mod live;
 mod mock;
 mod probe;
@@ -14,3 +16,4 @@ mod programs;
 #[path = "../../../../dev/released/gptform.rs"]
 mod released;
 mod run;
+mod verdicts;

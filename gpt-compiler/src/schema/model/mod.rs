@@ -16,7 +16,7 @@ use super::source::{Condition, NodeId, Type};
 use crate::format::Format;
 
 pub struct Model {
-    pub root: Slot,
+    pub roots: Vec<Slot>,
     unions: Vec<Union>,
     branches: Vec<Branch>,
 }
@@ -127,12 +127,15 @@ impl Model {
             interned: BTreeMap::new(),
             queue: VecDeque::new(),
         };
-        let root = builder.slot(&[Literal::Is(NodeId::ROOT)], NodeId::ROOT);
+        let roots = builder.solver.source.roots.iter();
+        let roots = roots
+            .map(|&id| builder.slot(&[Literal::Is(id)], id))
+            .collect();
         while let Some((id, solution)) = builder.queue.pop_front() {
             builder.unions[id.0].branches = builder.branches_of(&solution.cases);
         }
         let mut model = Self {
-            root,
+            roots,
             unions: builder.unions,
             branches: builder.branches,
         };
@@ -230,7 +233,10 @@ impl Builder<'_, '_> {
             .lost_to
             .filter(|_| solution.cases.is_empty() && is_as_written)
         {
-            let reason = "no form can say this, nor any part of it that admits a value";
+            let reason = match self.solver.source[at].condition {
+                Condition::Unsayable { reason, .. } => reason,
+                _ => "no form can say this, nor any part of it that admits a value",
+            };
             self.solver.refuse(at, reason);
         }
 
@@ -346,7 +352,7 @@ impl Builder<'_, '_> {
 /// The subschemas among the literals that stand in the document.
 fn written(literals: &[Literal]) -> impl Iterator<Item = NodeId> {
     literals.iter().filter_map(|literal| match *literal {
-        Literal::Is(id) if id >= NodeId::ROOT => Some(id),
+        Literal::Is(id) if id >= NodeId::FIRST => Some(id),
         _ => None,
     })
 }

@@ -1,5 +1,7 @@
 //! Bounds numbers and strings.
 
+use gpt_schema::pattern;
+
 use super::{Builder, End, Leaf};
 use crate::format::Format;
 use crate::schema::scalar::{Count, Floor, MAX_SAFE, Number};
@@ -80,26 +82,27 @@ impl Builder<'_, '_> {
             self.solver
                 .refuse(other, "a string can have only one format");
         }
-        let mut pattern = self.strictest(&texts.patterns);
-        if let Some((id, format)) = format {
-            pattern = self.pattern_beside(id, format, pattern);
-        }
+        let patterns = match format {
+            Some((id, format)) if format.omission().is_some() => {
+                self.beside(id, format, &texts.patterns)
+            }
+            _ => self.strictest(&texts.patterns),
+        };
 
         let mut len = texts.len;
         if let Some(max) = format.and_then(|it| it.1.max_len()) {
             let max = self.implied_len(max, len, at);
             len.restrict(Count::at_most(max));
         } else if len.max.is_none() {
-            let languages = pattern.into_iter().chain(format.map(|it| it.0));
+            let languages = patterns.iter().copied().chain(format.map(|it| it.0));
             let longest = languages
                 .filter_map(|id| source.language(id)?.max_len())
                 .min();
             len.max = longest.map(|max| self.implied_len(max, len, at));
         }
-        let pattern = pattern.and_then(|id| source.language(id));
         Some(Leaf::Text {
             len: self.size(len, self.limits.max_len, "maxLength", at)?,
-            pattern: pattern.map(|it| it.pattern().to_owned()),
+            pattern: self.join(&patterns),
             format: format.map(|it| it.1),
         })
     }
@@ -116,47 +119,59 @@ impl Builder<'_, '_> {
         limit
     }
 
-    /// The pattern that implies all the others, since a form has room for one.
-    fn strictest(&mut self, patterns: &[NodeId]) -> Option<NodeId> {
-        patterns.iter().copied().reduce(|kept, other| {
-            let overlap = self.solver.overlap(kept, other);
-            if overlap.first_only && overlap.second_only {
-                let first = &self.solver.source[kept].pointer;
-                let reason = format!("a string can have only one pattern; join this with #{first}");
-                self.solver.refuse(other, reason);
-            }
-            if overlap.first_only { other } else { kept }
-        })
-    }
-
-    /// The pattern to keep beside a format. One that is enforced in part needs its own, or a stricter.
-    fn pattern_beside(
-        &mut self,
-        id: NodeId,
-        format: Format,
-        own: Option<NodeId>,
-    ) -> Option<NodeId> {
-        let Some(omission) = format.omission() else {
-            return own;
-        };
-        let name = format.name();
-        if let Some(own) = own {
-            let overlap = self.solver.overlap(own, id);
-            if !overlap.first_only {
-                return Some(own);
-            }
-            if overlap.second_only {
-                let reason = format!(
-                    "the format {name:?} takes the string's one pattern; \
-                     keep either, or make this pattern admit only values of that format"
-                );
-                self.solver.refuse(own, reason);
+    /// The patterns that no other implies.
+    fn strictest(&mut self, patterns: &[NodeId]) -> Vec<NodeId> {
+        let mut kept: Vec<NodeId> = Vec::new();
+        for &new in patterns {
+            if kept
+                .iter()
+                .all(|&old| self.solver.overlap(old, new).first_only)
+            {
+                kept.retain(|&old| self.solver.overlap(old, new).second_only);
+                kept.push(new);
             }
         }
-        let fault = format!("the format {name:?} can be enforced only in part");
-        self.solver
-            .narrow(id, &fault, format!("{omission} are left out"));
-        None
+        kept
+    }
+
+    /// One pattern that implies them all, since a form has room for one.
+    fn join(&mut self, patterns: &[NodeId]) -> Option<String> {
+        let source = self.solver.source;
+        let (&first, others) = patterns.split_first()?;
+        let mut joined = source.language(first)?.pattern().to_owned();
+        for &other in others {
+            let fault = "a string can have only one pattern";
+            let first = &source[first].pointer;
+            let Some(longer) = pattern::join(&joined, source.language(other)?.pattern()) else {
+                self.solver
+                    .refuse(other, format!("{fault}; join this with #{first}"));
+                return None;
+            };
+            self.solver
+                .narrow(other, fault, "their matches must follow each other");
+            joined = longer;
+        }
+        Some(joined)
+    }
+
+    /// The patterns to keep beside a format that is enforced in part. That narrows the string, unless a
+    /// pattern is as strict as the format's own.
+    fn beside(&mut self, id: NodeId, format: Format, patterns: &[NodeId]) -> Vec<NodeId> {
+        if patterns
+            .iter()
+            .all(|&own| self.solver.overlap(own, id).first_only)
+        {
+            let fault = format!(
+                "the format {:?} can be enforced only in part",
+                format.name()
+            );
+            let omission = format.omission().unwrap_or_default();
+            self.solver
+                .narrow(id, &fault, format!("{omission} are left out"));
+        }
+        let mut patterns = patterns.to_vec();
+        patterns.retain(|&own| self.solver.overlap(own, id).second_only);
+        self.strictest(&patterns)
     }
 }
 

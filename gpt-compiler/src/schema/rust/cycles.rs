@@ -10,7 +10,9 @@ const MAX_INLINE_WORDS: usize = 512;
 
 pub fn break_cycles(items: &mut [Item], depth: u32, notes: &mut Notes) {
     let mut visits = vec![Visit::New; items.len()];
-    if let Err(id) = bound(items, 0, 1, depth, &mut visits) {
+    if let Err(id) =
+        (0..items.len()).try_for_each(|id| bound(items, id, 1, depth, &mut visits).map(drop))
+    {
         let reason = format!("types nest deeper than the limit of {MAX_TYPE_NESTING}");
         return notes.refuse(&items[id].pointer, reason);
     }

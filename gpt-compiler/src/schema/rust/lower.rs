@@ -12,7 +12,7 @@ use crate::schema::source::{NodeId, Source};
 const MAX_INLINE: usize = 3;
 
 /// The items of a model, breadth first, so that the outer types get the shorter names.
-pub fn lower(source: &Source, model: &Model, root: &str, names: &mut Names) -> Vec<Item> {
+pub fn lower(source: &Source, model: &Model, roots: &[String], names: &mut Names) -> Vec<Item> {
     let mut lowering = Lowering {
         source,
         model,
@@ -22,19 +22,29 @@ pub fn lower(source: &Source, model: &Model, root: &str, names: &mut Names) -> V
         known: BTreeMap::new(),
         queue: VecDeque::new(),
     };
-    let union = &model[model.root.union];
-    let doc = source[NodeId::ROOT].description.as_ref();
-    let doc = doc.or(source[union.subject].description.as_ref()).cloned();
-    let id = lowering.add(root.to_owned(), doc, NodeId::ROOT);
-    if model.root.nullable || union.branches.is_empty() {
-        let hint = Hint::new(format!("{root}Value"), "");
-        let ty = lowering.slot(model.root, &hint.documented(), 0);
-        lowering.items[id].body = Body::Struct(vec![Field::unnamed(ty)]);
-    } else {
-        lowering
-            .known
-            .insert(lowering.key(union.subject, &union.branches), id);
+    for ((name, &node), slot) in roots.iter().zip(&source.roots).zip(&model.roots) {
+        let union = &model[slot.union];
+        let doc = source[node].description.as_ref();
+        let doc = doc.or(source[union.subject].description.as_ref()).cloned();
+        let id = lowering.add(name.clone(), doc, node);
+        if slot.nullable || union.branches.is_empty() {
+            continue;
+        }
+        // A root that only refers to another leaves the mentions to that one.
+        let is_alias = union.subject != node && source.roots.contains(&union.subject);
+        if !is_alias && model.sole_shape(*slot) != Some(&Shape::FreeForm) {
+            lowering
+                .known
+                .insert(lowering.key(union.subject, &union.branches), id);
+        }
         lowering.queue.push_back((id, union.branches.clone()));
+    }
+    for (id, &slot) in model.roots.iter().enumerate() {
+        if slot.nullable || model[slot.union].branches.is_empty() {
+            let hint = Hint::new(format!("{}Value", roots[id]), "");
+            let ty = lowering.slot(slot, &hint.documented(), 0);
+            lowering.items[id].body = Body::Struct(vec![Field::unnamed(ty)]);
+        }
     }
     while let Some((id, branches)) = lowering.queue.pop_front() {
         let name = lowering.items[id].name.clone();

@@ -16,7 +16,7 @@ pub(crate) use names::Names;
 pub(super) use size::check_size;
 pub(super) use syntax::to_syntax;
 
-/// An index into the list of items. The root is the first.
+/// An index into the list of items. The roots come first.
 pub type ItemId = usize;
 
 pub struct Item {

@@ -79,6 +79,17 @@ impl Names {
         }
     }
 
+    /// Takes a name for the root of a tool or a component.
+    pub fn root_for(&mut self, name: &str) -> String {
+        let name = camel(name).unwrap_or("Unnamed".to_owned());
+        let suffix = if PRELUDE.contains(&&*name) {
+            "Value"
+        } else {
+            ""
+        };
+        self.numbered(&(name + suffix), "")
+    }
+
     pub(super) fn is_free_type(&self, name: &str) -> bool {
         !self.taken.contains(name) && !PRELUDE.contains(&name)
     }

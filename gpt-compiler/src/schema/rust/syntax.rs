@@ -10,9 +10,9 @@ use crate::schema::Tighten;
 use crate::schema::model::{Leaf, Size};
 use crate::schema::scalar::{MAX_SAFE, Number, Scalar};
 
-pub fn to_syntax(items: &[Item], limits: Tighten) -> Vec<syn::Item> {
+pub fn to_syntax(items: &[Item], roots: usize, limits: Tighten) -> Vec<syn::Item> {
     let writer = Writer { items, limits };
-    let item = |(id, item)| writer.item(item, id == 0);
+    let item = |(id, item)| writer.item(item, id < roots);
     items.iter().enumerate().map(item).collect()
 }
 

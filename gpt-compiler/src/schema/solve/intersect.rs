@@ -103,6 +103,9 @@ impl Solver<'_> {
             (Condition::Length(len), Set::Text(texts)) => texts.len.restrict(*len),
             (Condition::Pattern(_), Set::Text(texts)) => texts.patterns.push(id),
             (Condition::Format(..), Set::Text(texts)) => texts.formats.push(id),
+            (Condition::Unsayable { .. }, Set::Text(_)) => {
+                case.pending.push(later(Literal::Is(id)))
+            }
 
             (Condition::ItemCount(count), Set::Array(arrays)) => arrays.count.restrict(*count),
             (Condition::Items { prefix, rest }, Set::Array(arrays)) => {

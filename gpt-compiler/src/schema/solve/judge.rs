@@ -38,6 +38,7 @@ impl Solver<'_> {
                     .then_some(())?;
                 language.contains(text)?
             }
+            (Condition::Unsayable { .. }, Scalar::Text(_)) => return None,
             // A validator need not assert formats, so only a pass is certain.
             (Condition::Format(format, language), Scalar::Text(text)) => {
                 self.spend(STEPS_PER_TRANSITION * text.len())

@@ -13,7 +13,7 @@ mod settle;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::limits::MAX_STEPS;
+use super::limits::{MAX_STEP_SHARES, MAX_STEPS};
 use super::report::Notes;
 use super::source::{NodeId, Source};
 use crate::language::Overlap;
@@ -44,7 +44,7 @@ impl Term {
     /// The subschema that stands for the term in names and notes.
     pub fn subject(&self) -> NodeId {
         let node = |&(Literal::Is(id) | Literal::Not(id)): &Literal| id;
-        let mut written = self.0.iter().map(node).filter(|&id| id >= NodeId::ROOT);
+        let mut written = self.0.iter().map(node).filter(|&id| id >= NodeId::FIRST);
         written.next().unwrap_or(NodeId::ANYTHING)
     }
 }
@@ -103,7 +103,11 @@ impl<'a> Solver<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.steps > MAX_STEPS
+        self.steps > self.max_steps()
+    }
+
+    pub fn max_steps(&self) -> usize {
+        MAX_STEPS * self.source.roots.len().min(MAX_STEP_SHARES)
     }
 
     pub fn narrow(&mut self, at: NodeId, fault: &str, remedy: impl std::fmt::Display) {

@@ -13,7 +13,12 @@ const MAX_PIECES: usize = 32;
 impl Solver<'_> {
     pub(super) fn settle_all(&mut self, mut cases: Vec<Case>) -> Vec<Case> {
         // `{"properties": ..}` also admits 7 and "x", which its author hardly meant.
-        let meant = |case: &Case| case.typed || case.set.is_constrained();
+        let source = self.source;
+        let is_unsayable =
+            |it: &Pending| matches!(source[it.at].condition, Condition::Unsayable { .. });
+        let meant = |case: &Case| {
+            case.typed || case.set.is_constrained() || case.pending.iter().any(is_unsayable)
+        };
         if let Some(implied) = cases.iter().find(|it| !it.typed && meant(it))
             && !cases.iter().all(meant)
         {
@@ -55,11 +60,18 @@ impl Solver<'_> {
         settled
     }
 
-    /// Closes an object that lists its members. One that lists none is left to become a map.
+    /// Closes an object that lists its members. One that lists none is left to become a map, unless it is
+    /// a root with empty `properties`, as a tool that takes no arguments is.
     pub fn close(&mut self, objects: &mut Objects, at: NodeId) {
         let listed = objects.listed();
         self.spend(listed.len());
-        if listed.is_empty() || objects.closed.is_some() {
+        let is_bare = |rule: &Rc<Members>| {
+            rule.is_root_list && rule.others.is_none() && rule.patterns.is_empty()
+        };
+        let takes_none = matches!(&*objects.rules, [only] if is_bare(only))
+            && objects.names.is_empty()
+            && objects.count == Count::default();
+        if listed.is_empty() && !takes_none || objects.closed.is_some() {
             return;
         }
         let source = self.source;
@@ -94,6 +106,16 @@ impl Solver<'_> {
                     );
                 }
                 numbers.restrict_to_multiples(*step);
+            }
+            (&Condition::Unsayable { reason, stricter }, _) => {
+                let fault = reason.split(';').next().unwrap_or(reason);
+                if let Some(stricter) = stricter {
+                    self.narrow(id, fault, "a stricter pattern stands for it");
+                    return self.intersect(case, stricter);
+                }
+                self.narrow(id, fault, "the branch that has it is dropped");
+                self.lost_to = Some(id);
+                return Vec::new();
             }
             (Condition::Contains(_, count), _) if *count == Count::default() => {}
             (Condition::Contains(item, count), Set::Array(arrays)) => {
@@ -192,7 +214,7 @@ impl Solver<'_> {
                 own.any(|&it| !self.overlap(it, id).first_only)
                     .then(Vec::new)
             }
-            (Condition::Values(..), Set::Text(_)) => None,
+            (Condition::Values(..) | Condition::Unsayable { .. }, Set::Text(_)) => None,
             (condition, Set::Array(arrays)) => self.failing_arrays(arrays, condition, at),
             (condition, Set::Object(objects)) => self.failing_objects(objects, condition, at),
             _ => Some(Vec::new()),

@@ -79,6 +79,8 @@ impl Draft {
             | "unevaluatedItems"
             | "unevaluatedProperties" => self >= Self::V2019,
             "$recursiveRef" => matches!(self, Self::V2019 | Self::Unstated),
+            // OpenAPI 3.0 and Gemini write it, and neither names a draft.
+            "nullable" => self == Self::Unstated,
             "prefixItems" | "$dynamicRef" => self >= Self::V2020,
             _ => false,
         }
@@ -86,7 +88,7 @@ impl Draft {
 
     /// Whether the keyword only names, holds or describes. Those of later drafts do no harm.
     pub fn annotates(self, keyword: &str) -> bool {
-        const ANNOTATIONS: [&str; 19] = [
+        const ANNOTATIONS: [&str; 18] = [
             "$schema",
             "$id",
             "$anchor",
@@ -105,8 +107,9 @@ impl Draft {
             "writeOnly",
             "contentEncoding",
             "contentMediaType",
-            "contentSchema",
         ];
-        ANNOTATIONS.contains(&keyword) || keyword == self.id_keyword()
+        ANNOTATIONS.contains(&keyword)
+            || keyword == self.id_keyword()
+            || gpt_schema::dialect::annotates(keyword)
     }
 }

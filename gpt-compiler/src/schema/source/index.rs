@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use fluent_uri::pct_enc::{EStr, encoder::IFragment};
 use fluent_uri::{Iri, IriRef};
+use gpt_schema::dialect::{Holding, holding};
 use serde_json::Value;
 
 use super::child;
@@ -78,7 +79,7 @@ impl<'a> Index<'a> {
                 None => {
                     return Err(format!(
                         "{reference:?} is in another document, which is never fetched; \
-                         copy it into \"$defs\""
+                         keep it in a file beside this one, or copy it into \"$defs\""
                     ));
                 }
             }
@@ -111,29 +112,12 @@ impl<'a> Index<'a> {
         };
         let scope = self.enter(schema, pointer, outer);
         for (keyword, value) in keywords {
-            let holds_names = match keyword.as_str() {
-                "$defs" | "definitions" | "properties" | "patternProperties" | "dependencies"
-                | "dependentSchemas" => true,
-                "allOf"
-                | "anyOf"
-                | "oneOf"
-                | "not"
-                | "if"
-                | "then"
-                | "else"
-                | "items"
-                | "prefixItems"
-                | "additionalItems"
-                | "unevaluatedItems"
-                | "contains"
-                | "additionalProperties"
-                | "unevaluatedProperties"
-                | "propertyNames" => false,
-                _ => continue,
+            let Some(holding) = holding(keyword) else {
+                continue;
             };
             let pointer = child(pointer, keyword);
             match value {
-                Value::Object(schemas) if holds_names => {
+                Value::Object(schemas) if holding == Holding::Names => {
                     for (name, schema) in schemas {
                         self.visit(schema, &child(&pointer, name), &scope);
                     }

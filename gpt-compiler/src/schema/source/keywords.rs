@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use gpt_schema::dialect;
+use gpt_schema::pattern::NEEDS_BACKTRACKING;
 use serde_json::{Map, Value};
 
 use super::draft::Draft;
 use super::parse::Parser;
+use super::stricter;
 use super::{Condition, Members, NodeId, Type, child};
 use crate::format::Format;
 use crate::schema::scalar::{Count, Floor, Number, Scalar, gcd};
@@ -42,6 +45,19 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
 
     /// The nodes that a value must satisfy.
     pub fn read(mut self) -> Vec<NodeId> {
+        let parts = self.parts();
+        if self.get("nullable") != Some(&Value::Bool(true)) {
+            return parts;
+        }
+        let branches = [Condition::All(parts), Condition::Types(vec![Type::Null])];
+        let branches = branches.map(|it| self.parser.add(self.pointer, it));
+        vec![
+            self.parser
+                .add(self.pointer, Condition::Any(branches.into())),
+        ]
+    }
+
+    fn parts(&mut self) -> Vec<NodeId> {
         let only_ref = self.draft.ref_hides_siblings() && self.keywords.contains_key("$ref");
         let mut keywords: Vec<_> = self.keywords.iter().collect();
         // What leaves fewer cases goes first, and what multiplies them goes last.
@@ -122,7 +138,12 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
             "multipleOf" => multiple_of(value)?,
             "minLength" => Condition::Length(Count::at_least(count(value)?)),
             "maxLength" => Condition::Length(Count::at_most(count(value)?)),
-            "pattern" => Condition::Pattern(self.parser.language(text(value)?)?),
+            "pattern" => match self.parser.language(text(value)?) {
+                Err(reason) if reason == NEEDS_BACKTRACKING => {
+                    self.unsayable(at, NEEDS_BACKTRACKING, stricter::pattern(text(value)?))
+                }
+                language => Condition::Pattern(language?),
+            },
             "format" => return self.format(at, text(value)?),
             "contentEncoding" | "contentMediaType" => return self.content(at, text(value)?),
             "minItems" => Condition::ItemCount(Count::at_least(count(value)?)),
@@ -150,6 +171,12 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
             "propertyNames" => Condition::Names(self.parser.subschema(at, value)),
             "dependencies" | "dependentRequired" | "dependentSchemas" => {
                 self.dependencies(at, value)?
+            }
+            "nullable" => {
+                return value
+                    .as_bool()
+                    .map(|_| None)
+                    .ok_or("expected true or false".into());
             }
             // Each of these is read with the keyword that it qualifies.
             "then"
@@ -300,12 +327,29 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
             return Ok(Some(Condition::Format(format, language)));
         }
         if name == "regex" {
-            return Err("the format \"regex\" cannot be enforced; use a \"pattern\"".to_owned());
+            let reason = "the format \"regex\" cannot be enforced";
+            return Ok(Some(self.unsayable(at, reason, Some(stricter::regex()))));
+        }
+        if let Some(meaning) = dialect::format(name) {
+            let meaning = meaning
+                .is_object()
+                .then(|| self.parser.subschema(at, meaning));
+            return Ok(meaning.map(|it| Condition::All(vec![it])));
         }
         self.parser
             .notes
             .unknown(at, format!("unknown format {name:?}"));
         Ok(None)
+    }
+
+    fn unsayable(
+        &mut self,
+        at: &str,
+        reason: &'static str,
+        stricter: Option<&'static Value>,
+    ) -> Condition {
+        let stricter = stricter.map(|it| self.parser.subschema(at, it));
+        Condition::Unsayable { reason, stricter }
     }
 
     /// Validators of drafts 6 and 7 may check content, and those that do know these two kinds.
@@ -340,6 +384,7 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
     fn members(&mut self) -> Condition {
         let mut members = Members {
             others: self.sibling("additionalProperties"),
+            is_root_list: self.get("properties").is_some() && self.parser.is_root(self.pointer),
             ..Members::default()
         };
         for (name, _, value) in self.named_subschemas("properties") {

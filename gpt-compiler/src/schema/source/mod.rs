@@ -4,6 +4,7 @@ mod draft;
 mod index;
 mod keywords;
 mod parse;
+mod stricter;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -27,11 +28,13 @@ impl NodeId {
     pub const NOTHING: Self = Self(1);
     /// The schema `{"type": "string"}`.
     pub const STRING: Self = Self(2);
-    pub const ROOT: Self = Self(3);
+    /// The first of those that stand in the document.
+    pub const FIRST: Self = Self(3);
 }
 
 pub struct Source {
     nodes: Vec<Node>,
+    pub roots: Vec<NodeId>,
 }
 
 /// A subschema, or one of its keywords.
@@ -62,6 +65,11 @@ pub enum Condition {
     Length(Count),
     Pattern(Rc<Language>),
     Format(Format, Rc<Language>),
+    /// A condition on strings that no form can say, and perhaps a stricter one that it can.
+    Unsayable {
+        reason: &'static str,
+        stricter: Option<NodeId>,
+    },
     ItemCount(Count),
     Items {
         prefix: Vec<NodeId>,
@@ -100,6 +108,8 @@ pub struct Members {
     /// A [`Condition::Pattern`] on the name, and the condition on the value.
     pub patterns: Vec<(NodeId, NodeId)>,
     pub others: Option<NodeId>,
+    /// Whether a root has `properties`, so that it is meant as a struct even if they are none.
+    pub is_root_list: bool,
 }
 
 impl Members {

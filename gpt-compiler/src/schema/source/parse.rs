@@ -18,14 +18,17 @@ use crate::schema_file::MAX_NESTING;
 
 /// Reads a schema. A keyword that is refused is left out, so that later stages can add their
 /// errors; `None` means that they cannot safely run.
-pub fn parse(document: &Value, notes: &mut Notes) -> Option<Source> {
+pub fn parse(document: &Value, roots: &[String], notes: &mut Notes) -> Option<Source> {
     if let Err(reason) = check_size(document, 0, 0, &mut 0) {
         notes.refuse("", reason);
         return None;
     }
     let mut parser = Parser {
         index: Index::new(document),
-        source: Source { nodes: Vec::new() },
+        source: Source {
+            nodes: Vec::new(),
+            roots: Vec::new(),
+        },
         by_pointer: HashMap::new(),
         queue: VecDeque::new(),
         languages: HashMap::new(),
@@ -35,7 +38,10 @@ pub fn parse(document: &Value, notes: &mut Notes) -> Option<Source> {
     parser.add("", Condition::All(Vec::new()));
     parser.add("", Condition::Any(Vec::new()));
     parser.add("", Condition::Types(vec![Type::String]));
-    parser.subschema("", document);
+    for pointer in roots {
+        let root = parser.subschema(pointer, document.pointer(pointer)?);
+        parser.source.roots.push(root);
+    }
     while let Some((id, schema)) = parser.queue.pop_front() {
         parser.fill(id, schema);
     }
@@ -82,6 +88,10 @@ impl<'a> Parser<'a, '_> {
         self.by_pointer.insert(pointer.to_owned(), id);
         self.queue.push_back((id, schema));
         id
+    }
+
+    pub fn is_root(&self, pointer: &str) -> bool {
+        self.source.roots.contains(&self.by_pointer[pointer])
     }
 
     pub fn reference(&mut self, from: &str, reference: &str) -> Result<NodeId, String> {
