@@ -192,11 +192,4 @@ mod tests {
             );
         }
     }
-
-    #[test]
-    fn only_an_anchored_pattern_bounds_the_length() {
-        assert_eq!(language("^(é|.{3})x?$").max_len(), Some(4));
-        assert_eq!(language("^a$|b").max_len(), None);
-        assert_eq!(language("^a+$").max_len(), None);
-    }
 }

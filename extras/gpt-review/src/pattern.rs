@@ -1,6 +1,7 @@
 //! The lengths that a pattern or format allows, and strings that are likely to match it.
 
 use fastrand::Rng;
+use gpt_schema::format::Format;
 pub use gpt_schema::pattern::parse;
 use gpt_schema::pattern::{self, anchors};
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -14,14 +15,7 @@ pub fn lengths(pattern: &str) -> Span {
 }
 
 pub fn format_lengths(format: &str) -> Span {
-    let (min, max) = match format {
-        "date" => (10, 10),
-        "ipv4" => (7, 15),
-        "ipv6" => (2, 45),
-        "uuid" => (36, 36),
-        _ => (0, u64::MAX),
-    };
-    Span { min, max }
+    Format::named(format).map_or(Span::default(), |it| lengths(&it.pattern()))
 }
 
 fn width(hir: &Hir) -> Span {

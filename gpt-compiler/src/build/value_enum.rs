@@ -2,49 +2,33 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::ext::IdentExt;
-use syn::{Attribute, DeriveInput, Ident, Path};
+use syn::{DeriveInput, Path};
 
-use super::words::{trait_name, words};
-use crate::parse::case::Case;
+use super::words::trait_name;
+use crate::errors::Errors;
+use crate::ir::{Item, Scalar};
 
 /// An enum with `#[form(value = ..)]`. serde's derives know only names, so it gets impls instead.
-pub struct ValueEnum<'a> {
-    name: &'a Ident,
-    /// Each variant, with its value as a `__Scalar`.
-    variants: Vec<(&'a Ident, TokenStream)>,
-}
+pub struct ValueEnum(Item);
 
-impl<'a> ValueEnum<'a> {
-    pub fn new(input: &'a DeriveInput) -> Option<Self> {
-        let syn::Data::Enum(data) = &input.data else {
-            return None;
-        };
-        data.variants
+impl ValueEnum {
+    pub fn new(input: &DeriveInput) -> Option<Self> {
+        let item = crate::parse::item(input, &mut Errors::default());
+        item.variants
             .iter()
-            .find_map(|it| setting(&it.attrs, "value"))?;
-        let case = setting(&input.attrs, "rename_all");
-        let case = case.and_then(|name| Case::parse(&syn::parse2(name).ok()?).ok());
-        let variant = |variant: &'a syn::Variant| {
-            let name = variant.ident.unraw().to_string();
-            let name = case.map_or(name.clone(), |case| case.variant(&name));
-            let value = setting(&variant.attrs, "value").or(setting(&variant.attrs, "rename"));
-            (&variant.ident, scalar(value.unwrap_or(quote!(#name))))
-        };
-        let kept = data
-            .variants
-            .iter()
-            .filter(|it| setting(&it.attrs, "skip").is_none());
-        Some(Self {
-            name: &input.ident,
-            variants: kept.map(variant).collect(),
-        })
+            .any(|it| it.value.is_some())
+            .then_some(Self(item))
     }
 
     /// The impls that stand for these derives of serde's.
     pub fn impls(&self, derives: &[Path]) -> TokenStream {
-        let name = self.name;
-        let (variants, values): (Vec<_>, Vec<_>) = self.variants.iter().cloned().unzip();
+        let name = &self.0.ident;
+        let pairs = self
+            .0
+            .variants
+            .iter()
+            .map(|it| (&it.ident, scalar(&it.written())));
+        let (variants, values): (Vec<_>, Vec<_>) = pairs.unzip();
         let has = |name| derives.iter().any(|it| trait_name(it) == name);
         let serialize = has("Serialize").then(|| {
             quote! {
@@ -90,23 +74,14 @@ impl<'a> ValueEnum<'a> {
     }
 }
 
-/// The value of a word under `#[form]` or `#[serde]`.
-fn setting(attrs: &[Attribute], name: &str) -> Option<TokenStream> {
-    let mut all = words(attrs, "form")
-        .into_iter()
-        .chain(words(attrs, "serde"));
-    all.find(|word| word.name == name).map(|word| word.value())
-}
-
-fn scalar(value: TokenStream) -> TokenStream {
-    match syn::parse2(value.clone()) {
-        Ok(syn::Lit::Str(_)) => quote!(__Scalar::Text(#value.into())),
-        Ok(syn::Lit::Bool(_)) => quote!(__Scalar::Bool(#value)),
-        Ok(syn::Lit::Float(_)) => quote!(__Scalar::Float(#value)),
-        Ok(syn::Lit::Int(it)) if it.base10_digits().starts_with('-') => {
-            quote!(__Scalar::Signed(#value))
-        }
-        Ok(syn::Lit::Int(_)) => quote!(__Scalar::Unsigned(#value)),
-        _ => quote!(__Scalar::Null),
+fn scalar(scalar: &Scalar) -> TokenStream {
+    let value: TokenStream = scalar.json().parse().unwrap_or_default();
+    match scalar {
+        Scalar::Null => quote!(__Scalar::Null),
+        Scalar::Bool(_) => quote!(__Scalar::Bool(#value)),
+        Scalar::Integer(it) if it.negative => quote!(__Scalar::Signed(#value)),
+        Scalar::Integer(_) => quote!(__Scalar::Unsigned(#value)),
+        Scalar::Float(float) => quote!(__Scalar::Float(#float)),
+        Scalar::Text(text) => quote!(__Scalar::Text(#text.into())),
     }
 }

@@ -10,13 +10,6 @@ pub struct Word {
     pub tokens: TokenStream,
 }
 
-impl Word {
-    /// What follows the `=`.
-    pub fn value(&self) -> TokenStream {
-        self.tokens.clone().into_iter().skip(2).collect()
-    }
-}
-
 /// The words of all attributes with this name.
 pub fn words(attrs: &[Attribute], attribute: &str) -> Vec<Word> {
     let named = attrs.iter().filter(|attr| attr.path().is_ident(attribute));

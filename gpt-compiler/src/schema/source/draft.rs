@@ -1,5 +1,6 @@
 //! The drafts of JSON Schema, and the keywords that each defines.
 
+use gpt_schema::keyword::{ANNOTATIONS, is_constraint};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,33 +42,7 @@ impl Draft {
     /// Whether the keyword can change a verdict in this draft.
     pub fn asserts(self, keyword: &str) -> bool {
         match keyword {
-            "$ref"
-            | "type"
-            | "enum"
-            | "allOf"
-            | "anyOf"
-            | "oneOf"
-            | "not"
-            | "minimum"
-            | "maximum"
-            | "exclusiveMinimum"
-            | "exclusiveMaximum"
-            | "multipleOf"
-            | "minLength"
-            | "maxLength"
-            | "pattern"
-            | "format"
-            | "items"
-            | "minItems"
-            | "maxItems"
-            | "uniqueItems"
-            | "properties"
-            | "patternProperties"
-            | "additionalProperties"
-            | "required"
-            | "minProperties"
-            | "maxProperties"
-            | "dependencies" => true,
+            "dependencies" => true,
             "additionalItems" => self != Self::V2020,
             "const" | "contains" | "propertyNames" => self >= Self::V6,
             "contentEncoding" | "contentMediaType" => matches!(self, Self::V6 | Self::V7),
@@ -82,33 +57,17 @@ impl Draft {
             // OpenAPI 3.0 and Gemini write it, and neither names a draft.
             "nullable" => self == Self::Unstated,
             "prefixItems" | "$dynamicRef" => self >= Self::V2020,
-            _ => false,
+            _ => is_constraint(keyword),
         }
     }
 
     /// Whether the keyword only names, holds or describes. Those of later drafts do no harm.
     pub fn annotates(self, keyword: &str) -> bool {
-        const ANNOTATIONS: [&str; 18] = [
-            "$schema",
-            "$id",
-            "$anchor",
-            "$dynamicAnchor",
-            "$recursiveAnchor",
-            "$vocabulary",
-            "$comment",
-            "$defs",
-            "definitions",
-            "title",
-            "description",
-            "default",
-            "examples",
-            "deprecated",
-            "readOnly",
-            "writeOnly",
-            "contentEncoding",
-            "contentMediaType",
-        ];
         ANNOTATIONS.contains(&keyword)
+            || matches!(
+                keyword,
+                "$dynamicAnchor" | "$recursiveAnchor" | "$vocabulary"
+            )
             || keyword == self.id_keyword()
             || gpt_schema::dialect::annotates(keyword)
     }
