@@ -5,12 +5,15 @@ use quote::ToTokens;
 use syn::{Error, GenericParam, PathArguments, Type};
 
 use crate::errors::Errors;
-use crate::ir::{Item, Layout, Name, Presence, Style, Variant};
+use crate::ir::{Conversion, Item, Layout, Made, Name, Presence, Style, Variant};
 use crate::types;
 
 pub(crate) fn item(item: &Item, errors: &mut Errors) {
     check_generic_root(item, errors);
-    check_schemars_without_root(item, errors);
+    check_impls_without_root(item, errors);
+    check_borrowing_deserialize(item, errors);
+    check_circular_deserialize(item, errors);
+    check_rules_on_merged_fields(item, errors);
     check_empty_enum(item, errors);
     check_tagged_tuples(item, errors);
     check_stray_values(item, errors);
@@ -34,12 +37,47 @@ fn check_generic_root(item: &Item, errors: &mut Errors) {
     }
 }
 
-fn check_schemars_without_root(item: &Item, errors: &mut Errors) {
-    if let (Some(word), None) = (item.schemars, item.root) {
+fn check_impls_without_root(item: &Item, errors: &mut Errors) {
+    for (word, library) in [(item.schemars, "schemars"), (item.deserialize, "serde")] {
+        if let (Some(word), None) = (word, item.root) {
+            errors.at(
+                word,
+                format!("only a root has a form to hand to {library}; add `root`"),
+            );
+        }
+    }
+}
+
+fn check_borrowing_deserialize(item: &Item, errors: &mut Errors) {
+    if let (Some(word), Some(_)) = (item.deserialize, item.generics.lifetimes().next()) {
         errors.at(
             word,
-            "only a root has a form to hand to schemars; add `root`",
+            "serde may have no JSON text to borrow from; use owned fields, or call `decode`",
         );
+    }
+}
+
+fn check_circular_deserialize(item: &Item, errors: &mut Errors) {
+    if let (Some(word), Layout::Converted) = (item.deserialize, &item.layout)
+        && item.fields().any(|field| {
+            matches!(
+                field.made,
+                Some(Made {
+                    by: Conversion::Serde(_),
+                    ..
+                })
+            )
+        })
+    {
+        errors.at(word, "`as` builds the value with the type's own `Deserialize`; remove `deserialize`, and use `Checked`");
+    }
+}
+
+fn check_rules_on_merged_fields(item: &Item, errors: &mut Errors) {
+    for field in item.fields() {
+        if matches!(field.presence, Presence::Merged) && !field.is_plain() {
+            errors.at(field.span, "this field's members are merged into the object around it; move its conversion or `validate` to its type");
+        }
     }
 }
 

@@ -36,6 +36,11 @@ pub(crate) struct Item {
     pub root: Option<Span>,
     /// The word that asks for an impl of `JsonSchema`.
     pub schemars: Option<Span>,
+    /// The word that asks for an impl of `Deserialize`.
+    pub deserialize: Option<Span>,
+    /// What `auto(...)` puts in place of the usual fallbacks.
+    pub auto: Option<Limits>,
+    pub validate: Option<ExprPath>,
     pub depth: Option<End>,
     /// The path of `gpt_runtime`.
     pub runtime: Path,
@@ -63,7 +68,7 @@ pub(crate) enum Layout {
     TaggedStruct {
         tag: Name,
     },
-    /// `from`: one variant with one field, of the type that this is made from.
+    /// One variant with one field, from which this type is made.
     Converted,
     /// A unit-only enum.
     Choice,
@@ -85,6 +90,8 @@ pub(crate) struct Variant {
     /// What a unit variant is written as, instead of its name.
     pub value: Option<Spanned<Scalar>>,
     pub doc: Doc,
+    /// It is marked `#[default]`.
+    pub is_default: bool,
     pub style: Style,
     pub fields: Vec<Field>,
     pub skipped: Vec<Skipped>,
@@ -104,15 +111,58 @@ pub(crate) struct Field {
     pub doc: Doc,
     /// Where to report a mistake in its bounds.
     pub span: Span,
+    /// The type that the body has.
     pub ty: Type,
+    /// The field's own type, if that is another.
+    pub made: Option<Made>,
+    pub validate: Option<ExprPath>,
     pub limits: Option<Limits>,
     pub presence: Presence,
     /// `optional`: the member is the `Option`'s inner type.
     pub never_null: bool,
 }
 
+impl Field {
+    /// The type that the definition has.
+    pub fn declared(&self) -> &Type {
+        self.made.as_ref().map_or(&self.ty, |made| &made.ty)
+    }
+
+    /// Whether its value is just what was read.
+    pub fn is_plain(&self) -> bool {
+        self.made.is_none() && self.validate.is_none()
+    }
+
+    /// Whether `decode` can refuse a value of it that fits the form.
+    pub fn is_ruled(&self) -> bool {
+        self.validate.is_some()
+            || self
+                .made
+                .as_ref()
+                .is_some_and(|made| !matches!(made.by, Conversion::From))
+    }
+}
+
+/// A type that is made from the one that is read.
+pub(crate) struct Made {
+    pub ty: Type,
+    pub by: Conversion,
+    /// The word that asks for it.
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) enum Conversion {
+    From,
+    TryFrom,
+    /// serde reads the same JSON again, with this function or else with `Deserialize`.
+    Serde(Option<ExprPath>),
+}
+
 pub(crate) enum Presence {
     Required,
+    /// It may be absent if its type turns out to be an `Option`.
+    Auto,
     /// It may be absent.
     Optional(Fallback),
     /// Its members stand in its place.
@@ -161,10 +211,12 @@ pub(crate) struct Integer {
 pub(crate) struct Limits {
     pub len: Option<Bounds>,
     pub items: Option<Bounds>,
+    /// schemars' word for either of the two.
+    pub length: Option<Bounds>,
     pub range: Option<Range>,
     pub exclusive_min: bool,
     pub exclusive_max: bool,
-    pub multiple_of: Option<u128>,
+    pub multiple_of: Option<Factor>,
     pub text: Option<Text>,
     pub depth: Option<End>,
     pub unique: bool,
@@ -175,14 +227,21 @@ pub(crate) struct Limits {
 #[derive(Clone)]
 pub(crate) enum Range {
     Integers(Bounds),
-    Floats(f64, f64),
+    Floats(Option<f64>, Option<f64>),
+}
+
+/// A positive decimal: its digits, of which `places` follow the point.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor {
+    pub digits: u128,
+    pub places: u32,
 }
 
 /// A range of integers.
 #[derive(Clone)]
 pub(crate) struct Bounds {
     pub low: Option<End>,
-    pub high: End,
+    pub high: Option<End>,
     pub inclusive: bool,
 }
 

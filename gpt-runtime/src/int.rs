@@ -108,9 +108,9 @@ impl fmt::Display for Int {
 
 /// The types that a constant in a bound may have.
 #[diagnostic::on_unimplemented(
-    message = "a constant in a bound must be an integer, not `{Self}`",
+    message = "a named constant can be a bound only if it is an integer, and this is `{Self}`",
     label = "not an integer",
-    note = "a float's range takes two literals, such as `range = 0.0..=1.0`"
+    note = "a float is printed into the form as it is written, so each end of its range is a literal, or the `MIN` or `MAX` of `f32` or `f64`"
 )]
 pub trait Integer: Copy + sealed::Sealed {
     const SIGNED: bool;

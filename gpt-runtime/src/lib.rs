@@ -35,8 +35,9 @@
 //! | `page` | A page with inputs built from the form, at each address that has none of its own |
 //! | `axum08` | `http::Strict`, an axum extractor |
 //! | `pattern` | `#[form(pattern = "...")]` and `#[form(format = "...")]` |
-//! | `schemars` | `#[form(root, schemars)]`, which implements `JsonSchema`. Turns on serde_json's `preserve_order` |
-//! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json` | Those crates' types as fields |
+//! | `serde` | `#[form(root, deserialize)]` and `Checked`, which implement `Deserialize` by the form; and `#[form(as = "...")]` |
+//! | `schemars` | `#[form(root, schemars)]`, which implements `JsonSchema`. Without `deserialize`, serde enforces none of it. Turns on serde_json's `preserve_order` |
+//! | `uuid`, `jiff`, `chrono04`, `indexmap`, `compact_str010`, `smallvec`, `serde_json`, `url`, `rust_decimal` | Those crates' types as fields |
 
 #[cfg(feature = "http")]
 pub mod http;
@@ -58,6 +59,8 @@ mod rule;
 #[cfg(feature = "schemars")]
 #[doc(hidden)]
 mod schemars;
+#[cfg(feature = "serde")]
+mod serde;
 #[doc(hidden)]
 mod shape;
 mod traits;
@@ -74,13 +77,16 @@ pub use serde_json;
 pub use crate::read::check_json;
 pub use crate::rejection::Rejection;
 pub use crate::rule::{Number, Rule, Types};
+#[cfg(feature = "serde")]
+pub use crate::serde::Checked;
 pub use crate::traits::{Decode, DecodeOwned, Form, Root};
 
 /// What generated code needs. None of it is public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use core::convert::From;
+    pub use core::convert::{From, TryFrom};
     pub use core::default::Default;
+    pub use core::fmt::Display;
     pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{str, u8};
     pub use core::result::Result::{self, Err, Ok};
@@ -89,20 +95,25 @@ pub mod __private {
     pub use crate::Rejection;
     pub use crate::int::Int;
     pub use crate::limits::{Limits, Pattern, Span};
-    pub use crate::link::{Outline, Plan, check_field, escape, text};
+    pub use crate::link::{Outline, Plan, check_field, escape, nesting, text};
     pub use crate::part::part;
     #[cfg(feature = "pattern")]
     pub use crate::pattern::Regex;
     pub use crate::read::{
-        Check, Join, Levels, Members, Mode, Names, Reader, Scalar, Step, Table, Tagging, object,
-        run,
+        Check, FirstPass, Join, Levels, Members, Mode, Names, Nesting, Reader, Scalar, Step, Table,
+        Tagging, first_pass, object, run,
     };
     #[cfg(feature = "schemars")]
     pub mod schemars {
         pub use crate::schemars::*;
     }
+    #[cfg(feature = "serde")]
+    pub mod serde {
+        pub use crate::serde::{Deserialize, Deserializer, deserialize, reread};
+    }
     pub use crate::shape::{
-        Definition, Field, Id, Itself, Layout, Link, Named, Presence, Shape, Style, Values, Variant,
+        Definition, Depth, Field, Id, Itself, Layout, Link, Named, Presence, Shape, Style, Values,
+        Variant,
     };
     pub use crate::traits::{Decode, Form, Root};
     pub use crate::types::Optional;

@@ -2,33 +2,50 @@
 
 use crate::Rule;
 use crate::int::{Int, MAX_SAFE};
-use crate::shape::{Id, Whole};
+use crate::shape::{Id, Shape, Whole};
 
-/// A Rust range of integers, as the user wrote it.
+/// The greatest `f32`, as it is printed. That is a little more than its value, and rounds to it.
+pub(crate) const F32_MAX: (f64, [&str; 2]) = (3.4028235e38, ["-3.4028235e38", "3.4028235e38"]);
+
+/// A Rust range of integers, as the user wrote it. An end that is left out keeps its fallback.
 #[derive(Clone, Copy)]
 pub struct Span {
     pub low: Option<Int>,
-    pub high: Int,
+    pub high: Option<Int>,
     pub inclusive: bool,
 }
 
 impl Span {
-    pub(crate) const fn last(self) -> Int {
-        if self.inclusive {
-            self.high
-        } else {
-            self.high.minus_one()
+    pub(crate) const fn last(self) -> Option<Int> {
+        match self.high {
+            Some(high) if !self.inclusive => Some(high.minus_one()),
+            high => high,
         }
+    }
+
+    /// The nearest `i64`s to its ends, or to those of `fallback`.
+    const fn saturate(self, fallback: (i64, i64)) -> (i64, i64) {
+        (
+            if let Some(low) = self.low {
+                low.saturate()
+            } else {
+                fallback.0
+            },
+            if let Some(high) = self.last() {
+                high.saturate()
+            } else {
+                fallback.1
+            },
+        )
     }
 }
 
-/// A number's `range`.
+/// How a number's `range` is written.
 #[derive(Clone, Copy)]
 pub(crate) enum Range {
     Unset,
     Integers(Span),
-    /// The two ends as JSON, since a const fn cannot print a float.
-    Floats(&'static str, &'static str),
+    Floats,
 }
 
 /// How many code points or items there may be.
@@ -47,12 +64,8 @@ impl Count {
     }
 
     /// A span that is no valid count becomes an empty one, which the linker reports.
-    const fn new(span: Span) -> Self {
-        let low = match span.low {
-            Some(low) => low.saturate(),
-            None => 0,
-        };
-        let high = span.last().saturate();
+    const fn narrow(self, span: Span) -> Self {
+        let (low, high) = span.saturate((self.min as i64, self.max as i64));
         if 0 <= low && low <= high && high <= u32::MAX as i64 {
             Self {
                 min: low as usize,
@@ -95,6 +108,8 @@ pub(crate) mod word {
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub(crate) words: u16,
+    /// Whether the bounds that no word sets have fallbacks.
+    pub(crate) auto: bool,
     pub(crate) len: Count,
     pub(crate) items: Count,
     pub(crate) range: Range,
@@ -102,7 +117,13 @@ pub struct Limits {
     pub(crate) sure: (i64, i64),
     /// The least and the greatest float.
     pub(crate) floats: (f64, f64),
+    /// The ends of a float's range as JSON, since a const fn cannot print a float.
+    pub(crate) ends: (&'static str, &'static str),
+    /// The factor's digits, of which `places` follow the point.
     pub(crate) multiple_of: u128,
+    pub(crate) places: u32,
+    /// The factor as JSON.
+    pub(crate) factor: &'static str,
     pub(crate) pattern: Option<Pattern>,
     /// A `format` to publish, and the greatest `len` at which the pattern beside it enforces it.
     pub(crate) format: Option<(&'static str, usize)>,
@@ -114,12 +135,16 @@ pub struct Limits {
 impl Limits {
     pub const NONE: Self = Self {
         words: 0,
+        auto: false,
         len: Count::exactly(0),
         items: Count::exactly(0),
         range: Range::Unset,
         sure: (-MAX_SAFE, MAX_SAFE),
         floats: (-MAX_SAFE as f64, MAX_SAFE as f64),
+        ends: ("-9007199254740991", "9007199254740991"),
         multiple_of: 1,
+        places: 0,
+        factor: "1",
         pattern: None,
         format: None,
         depth: 1,
@@ -127,10 +152,62 @@ impl Limits {
         keys: None,
     };
 
+    /// The fallbacks of `auto`.
+    pub const AUTO: Self = Self {
+        auto: true,
+        len: Count {
+            min: 0,
+            max: 1 << 24,
+        },
+        items: Count {
+            min: 0,
+            max: 1 << 20,
+        },
+        floats: (f64::MIN, f64::MAX),
+        ends: ("-1.7976931348623157e308", "1.7976931348623157e308"),
+        depth: 16,
+        ..Self::NONE
+    };
+
+    /// Makes the bounds so far into fallbacks. Their range is only for floats.
+    pub const fn fallbacks(self) -> Self {
+        let (low, high) = self.sure;
+        Self {
+            words: 0,
+            each: None,
+            range: Range::Unset,
+            sure: (
+                if low < -MAX_SAFE { -MAX_SAFE } else { low },
+                if high > MAX_SAFE { MAX_SAFE } else { high },
+            ),
+            ..self
+        }
+    }
+
+    /// These fallbacks, ready for a field's own bounds, which do not reach a map's keys.
+    pub const fn overridden(&'static self) -> Self {
+        Self {
+            keys: Some(self),
+            ..*self
+        }
+    }
+
+    pub const fn levels(&self) -> u32 {
+        self.depth
+    }
+
+    /// schemars has one word for `len` and `items`.
+    pub const fn length(self, span: Span, shape: &Shape) -> Self {
+        match shape.present() {
+            Shape::List(_) | Shape::Set(_) | Shape::Map(..) => self.items(span),
+            _ => self.len(span),
+        }
+    }
+
     pub const fn len(self, span: Span) -> Self {
         Self {
             words: self.words | word::LEN,
-            len: Count::new(span),
+            len: self.len.narrow(span),
             ..self
         }
     }
@@ -138,30 +215,46 @@ impl Limits {
     pub const fn items(self, span: Span) -> Self {
         Self {
             words: self.words | word::ITEMS,
-            items: Count::new(span),
+            items: self.items.narrow(span),
             ..self
         }
     }
 
     pub const fn integers(self, span: Span) -> Self {
-        let low = match span.low {
-            Some(low) => low.saturate(),
-            None => -MAX_SAFE,
-        };
-        let high = span.last().saturate();
+        let sure = span.saturate(self.sure);
         Self {
             words: self.words | word::RANGE,
             range: Range::Integers(span),
-            sure: (low, high),
-            floats: (low as f64, high as f64),
+            sure,
+            floats: (
+                if span.low.is_some() {
+                    sure.0 as f64
+                } else {
+                    self.floats.0
+                },
+                if span.high.is_some() {
+                    sure.1 as f64
+                } else {
+                    self.floats.1
+                },
+            ),
             ..self
         }
     }
 
-    pub const fn floats(self, low: (f64, &'static str), high: (f64, &'static str)) -> Self {
+    pub const fn float_min(self, low: f64, json: &'static str) -> Self {
         Self {
-            range: Range::Floats(low.1, high.1),
-            ..self.between(word::RANGE, low.0, high.0)
+            range: Range::Floats,
+            ends: (json, self.ends.1),
+            ..self.between(word::RANGE, low, self.floats.1)
+        }
+    }
+
+    pub const fn float_max(self, high: f64, json: &'static str) -> Self {
+        Self {
+            range: Range::Floats,
+            ends: (self.ends.0, json),
+            ..self.between(word::RANGE, self.floats.0, high)
         }
     }
 
@@ -190,10 +283,12 @@ impl Limits {
     }
 
     /// Comes after the range.
-    pub const fn multiple_of(self, multiple_of: u128) -> Self {
+    pub const fn multiple_of(self, multiple_of: u128, places: u32, factor: &'static str) -> Self {
         Self {
             words: self.words | word::MULTIPLE_OF,
             multiple_of,
+            places,
+            factor,
             sure: (1, 0),
             ..self
         }
@@ -211,6 +306,14 @@ impl Limits {
         Self {
             words: self.words | word::FORMAT,
             format: Some((name, max_len)),
+            len: if self.auto && self.len.max > max_len {
+                Count {
+                    max: max_len,
+                    ..self.len
+                }
+            } else {
+                self.len
+            },
             ..self
         }
     }
@@ -290,24 +393,54 @@ impl Limits {
     pub(crate) const fn of_keys(&self) -> &Limits {
         match self.keys {
             Some(keys) => keys,
+            None if self.auto => self,
             None => &Self::NONE,
         }
     }
 
     /// The least and the greatest value of an integer type under these limits.
     pub(crate) const fn of_integer(&self, whole: &Whole) -> (Int, Int) {
-        let (low, high) = whole.safe;
-        match self.range {
-            Range::Integers(span @ Span { low: Some(low), .. }) => (low, span.last()),
-            Range::Integers(span) => (low, span.last()),
-            _ => (low, high),
-        }
+        let Range::Integers(span) = self.range else {
+            return whole.safe;
+        };
+        (
+            if let Some(low) = span.low {
+                low
+            } else {
+                whole.safe.0
+            },
+            if let Some(high) = span.last() {
+                high
+            } else {
+                whole.safe.1
+            },
+        )
+    }
+
+    /// The least and the greatest value of a float type that holds up to `max`, which a fallback may pass.
+    pub(crate) const fn of_float(&self, max: f64) -> (f64, f64) {
+        let least = if self.has(word::EXCLUSIVE_MIN) {
+            (-max).next_up()
+        } else {
+            -max
+        };
+        let most = if self.has(word::EXCLUSIVE_MAX) {
+            max.next_down()
+        } else {
+            max
+        };
+        (self.floats.0.max(least), self.floats.1.min(most))
+    }
+
+    /// The range of the numbers in a free-form value, whatever else its field holds.
+    pub(crate) const fn of_free_numbers(&self) -> &'static Self {
+        if self.auto { &Self::AUTO } else { &Self::NONE }
     }
 
     /// The least and the greatest `f32` under these limits, with each end read as an `f32` too.
     #[inline]
     pub(crate) const fn of_f32(&self) -> (f32, f32) {
-        let (low, high) = self.floats;
+        let (low, high) = self.of_float(F32_MAX.0);
         (
             if self.has(word::EXCLUSIVE_MIN) {
                 (low.next_down() as f32).next_up()
@@ -322,20 +455,26 @@ impl Limits {
         )
     }
 
+    /// Adds the sizes that these limits publish to an id.
+    pub(crate) const fn identify_sizes(&self, id: Id) -> Id {
+        id.number((self.len.min as u128) << 64 | self.len.max as u128)
+            .number((self.items.min as u128) << 64 | self.items.max as u128)
+            .depth(self.depth)
+    }
+
     /// Adds all that these limits publish to an id.
     pub(crate) const fn identify(&self, id: Id) -> Id {
-        let mut id = id
-            .number(self.words as u128)
-            .number((self.len.min as u128) << 64 | self.len.max as u128)
-            .number((self.items.min as u128) << 64 | self.items.max as u128)
-            .number(self.multiple_of)
-            .number(self.depth as u128);
-        id = match self.range {
-            Range::Unset => id,
-            Range::Integers(span @ Span { low: Some(low), .. }) => id.int(low).int(span.last()),
-            Range::Integers(span) => id.int(span.last()),
-            Range::Floats(low, high) => id.text(low).text("..=").text(high),
-        };
+        if self.words == 0 && !self.auto && self.each.is_none() {
+            return id;
+        }
+        let mut id = self
+            .identify_sizes(id)
+            .number((self.places as u128) << 64 | (self.words as u128) << 1 | self.auto as u128)
+            .number((self.floats.0.to_bits() as u128) << 64 | self.floats.1.to_bits() as u128)
+            .number(self.multiple_of);
+        if let Range::Integers(span) = self.range {
+            id = id.end(span.low).end(span.last());
+        }
         if let Some(pattern) = &self.pattern {
             id = id.text(pattern.source);
         }

@@ -2,21 +2,20 @@
 
 use crate::int::Int;
 use crate::limits::{Limits, Span};
-use crate::read::{Build, Levels, Mode, Reader, Step, run};
+use crate::read::{Build, Levels, Mode, Reader, Step, first_pass, run};
 use crate::shape::Shape;
 use crate::{Decode, DecodeOwned, Form, Rejection};
 
 const ANY: Span = Span {
     low: None,
-    high: Int::new(false, u32::MAX as u128),
+    high: Some(Int::new(false, u32::MAX as u128)),
     inclusive: true,
 };
-const KEYS: Limits = Limits::NONE.len(ANY);
-const WIDE: Limits = KEYS.items(ANY).depth(1024).keys(&KEYS);
+const WIDE: Limits = Limits::AUTO.len(ANY).items(ANY).depth(1024).fallbacks();
 
 /// Decodes `json` with no bound on a length or a count, since the caller has judged those.
 pub fn part<T: DecodeOwned>(json: &[u8]) -> Result<T, Rejection> {
-    run::<Build, Part<T>>(json).map(|part| part.0)
+    run::<Build, Part<T>>(json, Some(|reader| first_pass::<Part<T>>(reader))).map(|part| part.0)
 }
 
 struct Part<T>(T);

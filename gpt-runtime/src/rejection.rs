@@ -21,7 +21,7 @@ use crate::Rule;
 /// let rejection = Note::check(r#"{"text":"long"}"#).unwrap_err();
 /// assert_eq!(*rejection.rule(), Rule::MaxLength { limit: 3 });
 /// assert_eq!((rejection.pointer(), rejection.offset()), ("/text", 8));
-/// assert_eq!(rejection.to_string(), "at /text (byte 8): too long: the maximum is 3 characters");
+/// assert_eq!(rejection.to_string(), "at /text (byte 8): too long: the maximum is 3 characters, and it has 4");
 /// ```
 #[derive(Clone, PartialEq)]
 pub struct Rejection(Box<Details>);
@@ -31,6 +31,8 @@ struct Details {
     rule: Rule,
     offset: usize,
     pointer: String,
+    /// In place of the rule's own words.
+    reason: Option<String>,
 }
 
 impl Rejection {
@@ -39,7 +41,23 @@ impl Rejection {
             rule,
             offset,
             pointer,
+            reason: None,
         }))
+    }
+
+    pub(crate) fn because(mut self, reason: Option<String>) -> Self {
+        self.0.reason = reason;
+        self
+    }
+
+    /// What is wrong, without the place: the rule's words with what would be right, or the message of a
+    /// [custom](Rule::Custom) rule. That may quote the body, so a log should take [`rule`](Self::rule) instead.
+    #[must_use]
+    pub fn reason(&self) -> impl Display {
+        fmt::from_fn(|f| match &self.0.reason {
+            Some(reason) => one_line(reason.chars(), f),
+            None => Display::fmt(&self.0.rule, f),
+        })
     }
 
     /// The rule that was broken, with its limit.
@@ -68,27 +86,22 @@ impl Display for Rejection {
         /// A body can make its pointer as long as it likes.
         const SHOWN: usize = 200;
 
-        let Details {
-            rule,
-            offset,
-            pointer,
-        } = &*self.0;
+        let (offset, pointer, reason) = (self.offset(), self.pointer(), self.reason());
         if pointer.is_empty() {
-            return write!(f, "at byte {offset}: {rule}");
+            return write!(f, "at byte {offset}: {reason}");
         }
         f.write_str("at ")?;
-        for (index, c) in pointer.chars().enumerate() {
-            match c {
-                _ if index == SHOWN => {
-                    f.write_char('…')?;
-                    break;
-                }
-                '"' | '\'' | '\\' => f.write_char(c)?,
-                _ => write!(f, "{}", c.escape_debug())?,
-            }
-        }
-        write!(f, " (byte {offset}): {rule}")
+        let cut = pointer.chars().nth(SHOWN).map(|_| '…');
+        one_line(pointer.chars().take(SHOWN).chain(cut), f)?;
+        write!(f, " (byte {offset}): {reason}")
     }
+}
+
+fn one_line(mut text: impl Iterator<Item = char>, f: &mut Formatter<'_>) -> fmt::Result {
+    text.try_for_each(|c| match c {
+        '"' | '\'' | '\\' => f.write_char(c),
+        _ => write!(f, "{}", c.escape_debug()),
+    })
 }
 
 impl Debug for Rejection {
@@ -97,11 +110,13 @@ impl Debug for Rejection {
             rule,
             offset,
             pointer,
+            reason,
         } = &*self.0;
         f.debug_struct("Rejection")
             .field("rule", rule)
             .field("offset", offset)
             .field("pointer", pointer)
+            .field("reason", reason)
             .finish()
     }
 }

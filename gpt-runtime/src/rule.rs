@@ -63,6 +63,9 @@ pub enum Rule {
     Format { expected: &'static str },
     /// Values nest more than `limit` times.
     Depth { limit: usize },
+    /// The body fits the form, but a conversion or a rule of the program's own refused a value. Only `decode`
+    /// gives this. The message is the rejection's [`reason`](crate::Rejection::reason).
+    Custom,
 }
 
 impl Rule {
@@ -97,6 +100,7 @@ impl Rule {
             Self::Pattern { .. } => "pattern",
             Self::Format { .. } => "format",
             Self::Depth { .. } => "depth",
+            Self::Custom => "custom",
         }
     }
 }
@@ -174,14 +178,15 @@ impl Display for Rule {
             Self::Pattern { pattern } => write!(f, "does not match the pattern {pattern:?}"),
             Self::Format { expected } => write!(f, "wrong format: expected {expected}"),
             Self::Depth { limit } => write!(f, "nested too deeply: the maximum depth is {limit}"),
+            Self::Custom => f.write_str("refused by a rule beyond the form"),
         }
     }
 }
 
 /// The first of some names, each between a pair of marks.
-struct Listed(&'static [&'static str], &'static str);
+pub(crate) struct Listed<'a>(pub &'a [&'static str], pub &'static str);
 
-impl Display for Listed {
+impl Display for Listed<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         const SHOWN: usize = 20;
         let Self(names, mark) = self;

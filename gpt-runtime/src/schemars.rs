@@ -5,20 +5,44 @@ pub use std::borrow::Cow;
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
+use crate::Root;
+use crate::shape::Shape;
+
+/// In JSON values. Levels of a recursion multiply when they are written out, so past this they stay references,
+/// as schemars' own do.
+const MAX_INLINED: usize = 4096;
+
+pub fn name<T: Root>() -> &'static str {
+    match T::SHAPE {
+        Shape::Named(link) => link.definition().map_or("", |definition| definition.name),
+        _ => "",
+    }
+}
+
 /// schemars takes two types of one id for one. Their forms are all that they have to differ in.
-pub fn schema_id(form: &str, root: &str) -> Cow<'static, str> {
-    format!("{root}{form}").into()
+pub fn schema_id<T: Root>() -> Cow<'static, str> {
+    [name::<T>(), T::SCHEMA].concat().into()
 }
 
 /// The form as a schema, with its `$defs` registered among the generator's definitions.
 ///
 /// Each takes the root's name as a prefix. The generator cannot reserve a name, so a plain one could
 /// later be taken for that of another type, whose bounds are different.
-pub fn json_schema(form: &str, root: &str, generator: &mut SchemaGenerator) -> Schema {
+pub fn json_schema<T: Root>(generator: &mut SchemaGenerator) -> Schema {
+    register(T::SCHEMA, name::<T>(), generator)
+}
+
+fn register(form: &str, root: &str, generator: &mut SchemaGenerator) -> Schema {
     let mut form: Map<String, Value> = serde_json::from_str(form).expect("a form is an object");
     let Some(Value::Object(definitions)) = form.shift_remove("$defs") else {
         return form.into();
     };
+    if generator.settings().inline_subschemas {
+        let (mut whole, mut budget) = (Value::Object(form.clone()), MAX_INLINED);
+        if inline(&mut whole, &definitions, &mut budget).is_some() {
+            return whole.try_into().expect("a form is an object");
+        }
+    }
     let path = generator
         .settings()
         .definitions_path
@@ -47,6 +71,23 @@ pub fn json_schema(form: &str, root: &str, generator: &mut SchemaGenerator) -> S
     form.values_mut()
         .for_each(|value| redirect(value, &format!("{path}{prefix}")));
     form.into()
+}
+
+/// Puts each definition in place of its references, unless that takes more than the `budget`.
+fn inline(value: &mut Value, definitions: &Map<String, Value>, budget: &mut usize) -> Option<()> {
+    *budget = budget.checked_sub(1)?;
+    while let Some(name) = value.get("$ref").and_then(Value::as_str) {
+        *value = definitions.get(name.strip_prefix("#/$defs/")?)?.clone();
+    }
+    match value {
+        Value::Object(members) => members
+            .values_mut()
+            .try_for_each(|member| inline(member, definitions, budget)),
+        Value::Array(items) => items
+            .iter_mut()
+            .try_for_each(|item| inline(item, definitions, budget)),
+        _ => Some(()),
+    }
 }
 
 /// Points each reference at `start`, followed by the name that it had. A member that is called `$ref`

@@ -19,6 +19,10 @@ pub enum Shape {
     String,
     Char,
     Format(Format),
+    /// A string that must also parse as a URL.
+    Url,
+    /// A number, or unless it has bounds, a string in this format.
+    Decimal(&'static Shape),
     /// Any JSON value.
     Free,
     Option(&'static Shape),
@@ -35,11 +39,32 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// This shape, or what it holds if it is an `Option`.
+    pub(crate) const fn present(&self) -> &Shape {
+        match self {
+            Shape::Option(inner) => inner.present(),
+            _ => self,
+        }
+    }
+
+    /// The shape of its elements, or of a map's values.
+    pub const fn element(&self) -> &Shape {
+        match self.present().child(&Limits::NONE, 0) {
+            Some((element, _)) => element,
+            None => self,
+        }
+    }
+
+    pub(crate) const fn is_option(&self) -> bool {
+        matches!(self, Shape::Option(_))
+    }
+
     /// The id of the definition that this shape stands for, if it is one.
     pub(crate) const fn target(&self, limits: &Limits) -> Option<Id> {
         match self {
             Shape::Named(link) => Some(link.id),
-            Shape::Free => Some(limits.identify(Id::START)),
+            Shape::Free if limits.auto => Some(limits.identify_sizes(Id::START).number(1)),
+            Shape::Free => Some(limits.identify(Id::START.number(2))),
             _ => None,
         }
     }
@@ -101,6 +126,8 @@ impl Shape {
             Shape::Either(..) => id.number(15),
             Shape::Named(link) => id.number(16).number(link.id.0 as u128),
             Shape::Broken => id.number(17),
+            Shape::Url => id.number(18),
+            Shape::Decimal(_) => id.number(19),
         };
         let mut index = 0;
         while let Some((child, _)) = self.child(&Limits::NONE, index) {
@@ -183,6 +210,13 @@ impl Id {
         self.mix(number as u64).mix((number >> 64) as u64)
     }
 
+    pub(crate) const fn end(self, end: Option<Int>) -> Self {
+        match end {
+            Some(end) => self.int(end),
+            None => self.mix(2),
+        }
+    }
+
     pub(crate) const fn int(self, int: Int) -> Self {
         self.mix(int.negative as u64).number(int.magnitude)
     }
@@ -225,6 +259,8 @@ impl Link {
 /// A derived type.
 pub trait Named {
     const ID: Id;
+    /// The limits of the other fields, in a type with `auto`.
+    const FALLBACKS: Limits = Limits::AUTO;
     /// The limits of those fields that have any.
     const LIMITS: &'static [Limits];
     const DEFINITION: Definition;
@@ -249,7 +285,11 @@ pub struct Definition {
     /// The name in `$defs`.
     pub name: &'static str,
     pub doc: &'static str,
-    pub depth: Option<u32>,
+    /// What a description says of its `Default`, if that is known.
+    pub default: &'static str,
+    pub depth: Depth,
+    /// Whether `decode` runs a user's rule on it, or on one of its fields.
+    pub ruled: bool,
     /// A generic type's fields can only be checked at the root.
     pub generic: bool,
     pub layout: Layout,
@@ -263,8 +303,8 @@ impl Definition {
     /// Completes the digest. An id cannot hold it, since types that hold each other would wait on each other.
     pub const fn sealed(self) -> Self {
         let mut digest = match self.depth {
-            Some(depth) => self.digest.depth(depth),
-            None => self.digest,
+            Depth::Own(depth) | Depth::Fallback(depth) => self.digest.depth(depth),
+            Depth::None => self.digest,
         };
         if let Some(tag) = self.layout.tag() {
             digest = digest.text(tag);
@@ -313,6 +353,15 @@ impl Definition {
             _ => None,
         }
     }
+}
+
+/// How many times a type may nest.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    None,
+    Own(u32),
+    /// From `auto`, in case it turns out to hold itself.
+    Fallback(u32),
 }
 
 /// How a definition's variants are told apart.
@@ -403,6 +452,19 @@ pub struct Field {
 pub enum Presence {
     Required,
     Optional,
+    /// Optional, and the description tells its type's `Default`.
+    Defaulted,
     /// The field's members stand in its place.
     Merged,
+}
+
+impl Presence {
+    /// As serde has it.
+    pub const fn auto(shape: &Shape) -> Self {
+        if shape.is_option() {
+            Self::Optional
+        } else {
+            Self::Required
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::Rejection;
 use crate::limits::Limits;
-use crate::read::{Build, Levels, Mode, Reader, Step, run};
+use crate::read::{Build, FirstPass, Levels, Mode, Reader, Step, run};
 use crate::shape::Shape;
 
 /// A type that can be part of a form.
@@ -12,7 +12,8 @@ use crate::shape::Shape;
     message = "`{Self}` cannot be part of a form",
     label = "not a `Form`",
     note = "for a type of your own, add `#[derive(Form)]` to it",
-    note = "for another crate's type, turn on its feature of `gpt-runtime`, or wrap it in a type with `#[form(from = \"...\")]`"
+    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field (feature `serde`)",
+    note = "the types of uuid, jiff, chrono, url, rust_decimal, indexmap, smallvec, compact_str and serde_json only need their feature of `gpt-runtime`"
 )]
 pub trait Form {
     #[doc(hidden)]
@@ -42,7 +43,7 @@ pub trait Root: Form {
     /// The form: a bounded JSON Schema, as compact JSON.
     const SCHEMA: &'static str;
 
-    /// Judges a body, and builds nothing.
+    /// Judges a body by the form. It builds nothing, and runs no code of yours.
     ///
     /// # Errors
     ///
@@ -52,18 +53,23 @@ pub trait Root: Form {
         Self::__check(body.as_ref())
     }
 
-    /// Judges a body and builds its value, in one pass.
+    /// Judges a body and builds its value.
     ///
     /// # Errors
     ///
-    /// Exactly those of [`check`](Self::check).
+    /// Those of [`check`](Self::check). If there is none, a conversion or a `validate` may still
+    /// refuse a value, with [`Rule::Custom`](crate::Rule::Custom).
     #[inline]
     fn decode<'de>(body: &'de (impl AsRef<[u8]> + ?Sized)) -> Result<Self, Rejection>
     where
         Self: Decode<'de>,
     {
-        run::<Build, Self>(body.as_ref())
+        run::<Build, Self>(body.as_ref(), Self::__FIRST_PASS)
     }
+
+    /// For a form with rules beyond it.
+    #[doc(hidden)]
+    const __FIRST_PASS: Option<FirstPass> = None;
 
     #[doc(hidden)]
     fn __check(body: &[u8]) -> Result<(), Rejection>;
@@ -74,7 +80,8 @@ pub trait Root: Form {
     message = "`{Self}` cannot be part of a form",
     label = "not a `Form`",
     note = "for a type of your own, add `#[derive(Form)]` to it",
-    note = "for another crate's type, turn on its feature of `gpt-runtime`, or wrap it in a type with `#[form(from = \"...\")]`"
+    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field (feature `serde`)",
+    note = "the types of uuid, jiff, chrono, url, rust_decimal, indexmap, smallvec, compact_str and serde_json only need their feature of `gpt-runtime`"
 )]
 pub trait Decode<'de>: Form + Sized {
     /// Derived code names a field's shape and its reader through one trait, so that rustc reports
@@ -99,7 +106,13 @@ pub trait Decode<'de>: Form + Sized {
         Self::__read::<M>(reader, limits, levels).map(|value| M::map(value, Box::new))
     }
 
-    /// The same, as a field. All fields of a type that allocates share one copy of its reader: beside
+    /// The value of a type whose shape is an `Option`, when it has none.
+    #[doc(hidden)]
+    fn __none() -> Self {
+        unreachable!("the shape is no `Option`")
+    }
+
+    /// What `__read` gives, as a field. All fields of a type that allocates share one copy of its reader: beside
     /// the allocation a call costs little, and a copy for each would double the time to compile.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]

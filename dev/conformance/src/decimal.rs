@@ -18,14 +18,6 @@ pub(crate) enum Whole {
     Natural(u128),
 }
 
-impl Whole {
-    pub(crate) fn magnitude(self) -> u128 {
-        match self {
-            Self::Negative(std::cmp::Reverse(magnitude)) | Self::Natural(magnitude) => magnitude,
-        }
-    }
-}
-
 impl Decimal {
     /// `spelling` must be a JSON number.
     pub(crate) fn new(spelling: &str) -> Self {
@@ -53,6 +45,19 @@ impl Decimal {
 
     pub(crate) fn is_whole(&self) -> bool {
         self.exponent >= 0
+    }
+
+    /// Whether dividing by `factor` gives a whole number. This is long division, on paper.
+    pub(crate) fn is_multiple_of(&self, factor: &Self) -> bool {
+        let (zeros, factor_digits) = (
+            self.exponent - factor.exponent,
+            factor.digits.parse::<u128>().unwrap(),
+        );
+        let digits = self.digits.clone() + &"0".repeat(zeros.clamp(0, 1000) as usize);
+        let rest = digits.bytes().fold(0, |rest, digit| {
+            (rest * 10 + u128::from(digit - b'0')) % factor_digits
+        });
+        self.digits.is_empty() || zeros >= 0 && rest == 0
     }
 
     /// The value, if it is whole and 128 bits hold its magnitude.

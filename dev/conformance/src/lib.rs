@@ -13,6 +13,7 @@ mod lossless;
 mod matching;
 mod mutate;
 mod oracle;
+mod routes;
 mod rules;
 mod sample;
 mod text;
@@ -23,6 +24,7 @@ pub use json::Json;
 pub use layout::Layout;
 pub use matching::Matching;
 pub use oracle::Oracle;
+pub use routes::Route;
 pub use trial::{Subject, Tally, Trial, judge_strictness};
 
 /// The crates that generated programs use, so that `rustc` needs only this one named.

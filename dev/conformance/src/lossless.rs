@@ -4,7 +4,10 @@ use std::{net::IpAddr, str::FromStr};
 
 use jiff::civil;
 
-use crate::{Json, decimal::Decimal};
+use crate::{
+    Json,
+    decimal::{Decimal, Whole},
+};
 
 /// The differences that a form's types are entitled to.
 pub(crate) struct Leeway {
@@ -12,6 +15,7 @@ pub(crate) struct Leeway {
     formats: bool,
     floats: bool,
     exclusive: bool,
+    decimals: bool,
 }
 
 impl Leeway {
@@ -20,6 +24,7 @@ impl Leeway {
             sets: form.contains(r#""uniqueItems":"#),
             formats: form.contains(r#""format":"#) || form.contains(r#""pattern":"#),
             exclusive: form.contains(r#""exclusiveM"#),
+            decimals: form.contains("[eE]"),
             // An `enum` has no `type` if its values are of several, and a float may be among them.
             floats: form.contains(r#""type":"number""#) || form.contains(r#"{"enum":"#),
         }
@@ -32,6 +37,12 @@ impl Leeway {
                 Decimal::new(a) == Decimal::new(b)
                     || self.floats && same_float(a, b, self.exclusive)
             }
+            // A `Decimal` is written as a string, whichever way it was read.
+            (Json::String(a), Json::Number(b) | Json::String(b)) if self.decimals => {
+                Decimal::new(a) == Decimal::new(b.trim_start_matches('+'))
+            }
+            // A `Duration` carries whole seconds out of its nanoseconds.
+            _ if nanoseconds(part).is_some() => nanoseconds(whole) == nanoseconds(part),
             (Json::String(a), Json::String(b)) => a == b || self.formats && same_meaning(a, b),
             (Json::Array(a), Json::Array(b)) => {
                 let anywhere = |part: &Json| {
@@ -73,4 +84,12 @@ fn same_meaning(a: &str, b: &str) -> bool {
 
 fn same<T: FromStr + PartialEq>(a: &str, b: &str) -> bool {
     matches!((a.parse::<T>(), b.parse::<T>()), (Ok(a), Ok(b)) if a == b)
+}
+
+fn nanoseconds(duration: &Json) -> Option<u128> {
+    let part = |name| match Decimal::new(duration.spelling(name)?).whole()? {
+        Whole::Natural(count) => Some(count),
+        Whole::Negative(_) => None,
+    };
+    Some(part("secs")? * 1_000_000_000 + part("nanos")?)
 }

@@ -12,16 +12,15 @@ use std::{
 use jsonschema::{Draft, Keyword, ValidationError, Validator};
 use serde_json::{Value, json};
 
-use crate::{
-    Json,
-    decimal::{Decimal, Whole},
-};
+use crate::{Json, decimal::Decimal};
 
 /// Judges values under one published form.
 pub struct Oracle {
     plain: Validator,
     exact: Validator,
     spellings: Spellings,
+    /// A fraction's multiples are only known by their digits.
+    has_factor: bool,
 }
 
 type Spellings = Arc<Mutex<Vec<String>>>;
@@ -54,12 +53,13 @@ impl Oracle {
             plain: plain.unwrap_or_else(|error| panic!("{error}: {form}")),
             exact: exact.unwrap_or_else(|error| panic!("{error}: {form}")),
             spellings,
+            has_factor: form.contains(r#""multipleOf":"#),
         }
     }
 
     /// Whether the form admits `value`.
     pub fn admits(&self, value: &Json) -> bool {
-        if let Some(value) = to_value(value, &mut unrounded) {
+        if let Some(value) = to_value(value, &mut unrounded).filter(|_| !self.has_factor) {
             return self.plain.is_valid(&value);
         }
         // Equal numbers share an index, for `uniqueItems`.
@@ -163,16 +163,12 @@ impl Exactly {
                 matches!(value, Json::Number(listed) if compare(listed).is_some_and(|order| order.is_eq()))
             })
         };
-        let divides = |step: u128| {
-            whole(spelling)
-                .map(Whole::magnitude)
-                .is_some_and(|n| n % step == 0)
-        };
+        let divides = |factor| Decimal::new(spelling).is_multiple_of(&Decimal::new(factor));
         holds("minimum", |order| order.is_ge())
             && holds("maximum", |order| order.is_le())
             && holds("exclusiveMinimum", |order| order.is_gt())
             && holds("exclusiveMaximum", |order| order.is_lt())
-            && self.schema.number("multipleOf").is_none_or(divides)
+            && self.schema.spelling("multipleOf").is_none_or(divides)
             && self.schema.get("enum").is_none_or(listed)
     }
 }

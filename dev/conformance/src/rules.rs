@@ -77,7 +77,7 @@ impl Walk<'_> {
             Some("enum") => "type enum",
             Some("null" | "boolean") => "type",
             Some("integer") => "type minimum maximum multipleOf",
-            Some("number") => "type minimum maximum exclusiveMinimum exclusiveMaximum",
+            Some("number") => "type minimum maximum exclusiveMinimum exclusiveMaximum multipleOf",
             Some("string") => "type minLength maxLength pattern format",
             Some("array") => "type items prefixItems minItems maxItems uniqueItems",
             Some("object") if has("propertyNames") => {

@@ -105,6 +105,8 @@ impl<'a> Sampler<'a> {
         let max: usize = schema
             .number(&format!("max{noun}"))
             .expect("a size is bounded");
+        // A fallback's end is too far to go to for each body.
+        let max = if max > 10_000 { min + usual } else { max };
         if self.slips() {
             return if min > 0 && self.rng.bool() {
                 min - 1
@@ -167,6 +169,15 @@ impl<'a> Sampler<'a> {
         }
         let share = self.rng.f64();
         let between = (min * (1.0 - share) + max * share).clamp(min, max);
+        if let Some(factor) = schema.spelling("multipleOf")
+            && !self.slips()
+        {
+            let places = factor
+                .split_once('.')
+                .map_or(0, |(_, fraction)| fraction.len());
+            let factor: f64 = factor.parse().unwrap();
+            return format!("{:.places$}", (between / factor).round() * factor);
+        }
         let any = f64::from_bits(self.rng.u64(..));
         match self.rng.u8(..10) {
             0 => format!("{:?}", self.rng.choice([min, max]).unwrap()),

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, ops::AddAssign};
 use fastrand::Rng;
 use gpt_runtime::{Rejection, Rule};
 
-use crate::{Json, Layout, Matching, Oracle, lossless::Leeway, mutate, rules, sample};
+use crate::{Json, Layout, Matching, Oracle, Route, lossless::Leeway, mutate, rules, sample};
 
 /// A root type with its type erased. Made by [`subject!`](crate::subject).
 #[derive(Clone, Copy)]
@@ -18,18 +18,27 @@ pub struct Subject {
     pub check: fn(&[u8]) -> Result<(), Rejection>,
     /// Its `decode`, followed by serde's serialisation.
     pub decode: fn(&[u8]) -> Result<Vec<u8>, Rejection>,
+    /// The same through its `Deserialize`, unless it borrows.
+    pub deserialize: Option<fn(Route<'_>) -> serde_json::Result<Vec<u8>>>,
 }
 
 /// The [`Subject`] for a type that is `Root` and `Serialize`.
 #[macro_export]
 macro_rules! subject {
-    ($root:ty) => {{
+    ($root:ident<$lifetime:lifetime>) => {
+        $crate::subject!($root<$lifetime>, None)
+    };
+    ($root:ty) => {
+        $crate::subject!($root, Some(|route| route.take::<$root>()))
+    };
+    ($root:ty, $deserialize:expr) => {{
         use $crate::deps::{gpt_runtime::Root, serde_json};
         $crate::Subject {
             name: stringify!($root),
             form: <$root as Root>::SCHEMA,
             check: |body| <$root as Root>::check(body),
             decode: |body| Ok(serde_json::to_vec(&<$root as Root>::decode(body)?).unwrap()),
+            deserialize: $deserialize,
         }
     }};
 }
@@ -77,6 +86,7 @@ pub struct Trial {
     form: Json,
     oracle: Oracle,
     leeway: Leeway,
+    ruled: bool,
 }
 
 impl Trial {
@@ -95,6 +105,60 @@ impl Trial {
             form,
             oracle: Oracle::new(text),
             leeway: Leeway::of(text),
+            ruled: false,
+        }
+    }
+
+    /// For a type whose `decode` may refuse what fits its form.
+    #[must_use]
+    pub fn with_rules(self) -> Self {
+        Self {
+            ruled: true,
+            ..self
+        }
+    }
+
+    /// By each of serde's routes, the verdict and the value are `decode`'s for what that route has kept.
+    fn judge_routes(&self, body: &[u8]) {
+        let Some(deserialize) = self.subject.deserialize else {
+            return;
+        };
+        let agrees = |route: Route<'_>, kept: &[u8], says_why: bool| {
+            let (found, expected) = (deserialize(route), (self.subject.decode)(kept));
+            let parse = |json: &[u8]| Json::parse(json).unwrap();
+            let same = match (&found, &expected) {
+                (Ok(found), Ok(expected)) => self.leeway.holds(&parse(found), &parse(expected)),
+                (Err(found), Err(expected)) => {
+                    !says_why || found.to_string().starts_with(&expected.to_string())
+                }
+                _ => false,
+            };
+            assert!(
+                same,
+                "{}: {found:?} by serde, and {expected:?} by decode\nbody: {}",
+                self.subject.name,
+                body.escape_ascii()
+            );
+        };
+        let strict = Json::parse(body).is_some();
+        agrees(
+            Route::Text(body),
+            if strict {
+                body.trim_ascii_start()
+            } else {
+                body
+            },
+            strict,
+        );
+        if let Ok(value) = serde_json::from_slice::<serde_json::Value>(body) {
+            let kept = value.to_string();
+            agrees(Route::Value(&value), kept.as_bytes(), true);
+            // The buffer rounds numbers as a `Value` does, but keeps a repeated name.
+            agrees(
+                Route::Buffered(body),
+                if strict { kept.as_bytes() } else { body },
+                false,
+            );
         }
     }
 
@@ -145,6 +209,14 @@ impl Trial {
                 let kept = self.leeway.holds(&written, &value.unwrap());
                 require(kept, format_args!("decoded as {written}"));
             }
+            (Ok(()), Err(decoded)) if *decoded.rule() == Rule::Custom => {
+                let sound = is_sound(&decoded, body, value.as_ref());
+                require(sound, format_args!("a malformed rejection: {decoded:?}"));
+                require(
+                    self.ruled,
+                    format_args!("there is no rule to give {decoded}"),
+                );
+            }
             (Err(checked), Err(decoded)) => {
                 let facts = |r: &Rejection| (r.to_string(), r.offset(), r.pointer().to_owned());
                 require(
@@ -178,6 +250,11 @@ impl Trial {
         }
     }
 
+    /// The oracle's verdict alone.
+    pub fn admits(&self, value: &Json) -> bool {
+        self.oracle.admits(value)
+    }
+
     /// A body that the form is likely to admit.
     pub fn sample(&self, layout: Layout, rng: &mut Rng) -> String {
         layout.write(&sample::valid(&self.form, rng), rng)
@@ -208,8 +285,12 @@ impl Trial {
                 mutate::bytes(&mut body, rng);
                 judge_strictness(&body);
             }
+            let verdict = self.judge(&body);
             matching.judge(&body, index as u64);
-            match self.judge(&body) {
+            if index % 3 == 0 {
+                self.judge_routes(&body);
+            }
+            match verdict {
                 Ok(()) => {
                     self.judge_start(body.trim_ascii(), rng);
                     tally.accepted += 1;

@@ -9,7 +9,7 @@ use syn::{Attribute, DeriveInput, Item, Meta, Path, parse_quote};
 use super::BuildError;
 use super::serde;
 use super::value_enum::ValueEnum;
-use super::words::{derived, inner_attrs, trait_name};
+use super::words::{derived, inner_attrs, trait_name, words};
 
 /// How doc comments were written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +92,7 @@ impl Printer {
         }
         let needs = [
             ("pattern", "::Regex"),
+            ("serde", "as __serde;"),
             ("serde_json", "::gpt_runtime::serde_json"),
         ];
         let needs = needs
@@ -179,6 +180,14 @@ impl Printer {
     /// Turns a definition into plain Rust, and returns any impls that stand for its derives.
     fn rewrite(&self, input: &mut DeriveInput, docs: Docs) -> syn::Result<TokenStream> {
         let mut seen = BTreeSet::from(["Form".to_owned()]);
+        // These words implement what a derive would.
+        for word in words(&input.attrs, "form") {
+            match &*word.name {
+                "deserialize" => seen.insert("Deserialize".to_owned()),
+                "schemars" => seen.insert("JsonSchema".to_owned()),
+                _ => false,
+            };
+        }
         let mut derives = derived(&input.attrs)?;
         derives.extend(self.derives.of(&input.ident));
         derives.retain(|path| seen.insert(trait_name(path)));
@@ -194,11 +203,15 @@ impl Printer {
             }
         }
         // schemars reads `#[serde]` too.
-        let reads_serde = derives.iter().any(serde::is_serde) || seen.contains("JsonSchema");
+        let reads_schemars = derives.iter().any(|it| trait_name(it) == "JsonSchema");
+        let reads_serde = derives.iter().any(serde::is_serde) || reads_schemars;
         let tidy = |attrs: &mut Vec<Attribute>| {
             let is = |attr: &Attribute, name| attr.path().is_ident(name);
             attrs.retain(|it| {
-                !is(it, "form") && !is(it, "derive") && (reads_serde || !is(it, "serde"))
+                !is(it, "form")
+                    && !is(it, "derive")
+                    && (reads_serde || !is(it, "serde"))
+                    && (reads_schemars || !is(it, "schemars"))
             });
             if docs == Docs::PlainText {
                 attrs.iter_mut().for_each(escape_doc);

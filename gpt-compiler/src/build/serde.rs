@@ -7,7 +7,7 @@ use syn::{Attribute, DeriveInput, Path, parse_quote};
 use super::words::{inner_attrs, trait_name, words};
 
 /// The words of `#[form]` that serde has too.
-const SHARED: [&str; 11] = [
+const SHARED: [&str; 12] = [
     "tag",
     "content",
     "untagged",
@@ -17,6 +17,7 @@ const SHARED: [&str; 11] = [
     "rename_all_fields",
     "default",
     "from",
+    "try_from",
     "flatten",
     "skip",
 ];
@@ -27,13 +28,14 @@ pub fn is_serde(derive: &Path) -> bool {
 
 /// Says under `#[serde]` what the definition says only under `#[form]`.
 pub fn add_attributes(input: &mut DeriveInput) {
-    translate(&mut input.attrs);
+    translate(&mut input.attrs, &[]);
     for (attrs, _) in inner_attrs(&mut input.data) {
-        translate(attrs);
+        translate(attrs, &["from", "try_from"]);
     }
 }
 
-fn translate(attrs: &mut Vec<Attribute>) {
+/// serde has the words `elsewhere` too, but not in this place.
+fn translate(attrs: &mut Vec<Attribute>, elsewhere: &[&str]) {
     let mut said: Vec<_> = words(attrs, "serde")
         .into_iter()
         .map(|it| it.name)
@@ -46,7 +48,10 @@ fn translate(attrs: &mut Vec<Attribute>) {
         }
     };
     let form = words(attrs, "form");
-    for word in form.iter().filter(|it| SHARED.contains(&&*it.name)) {
+    for word in form
+        .iter()
+        .filter(|it| SHARED.contains(&&*it.name) && !elsewhere.contains(&&*it.name))
+    {
         add(&word.name, word.tokens.clone());
     }
     if form.iter().any(|word| word.name == "optional") {

@@ -53,3 +53,12 @@ pub(super) fn of_variant(item: &Item, variant: &Variant) -> Doc {
     }
     doc
 }
+
+/// What a description says of an enum whose `#[default]` is a unit variant.
+pub(super) fn default(item: &Item) -> String {
+    let default = item.variants.iter().find(|variant| variant.is_default);
+    let default = default.filter(|_| matches!(item.layout, Layout::Choice | Layout::External));
+    default.map_or_else(String::new, |variant| {
+        json::escape(&format!("Default: {}", variant.written().json()))
+    })
+}

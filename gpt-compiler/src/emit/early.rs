@@ -5,7 +5,7 @@ use quote::quote;
 use syn::Index;
 
 use super::reader::select;
-use super::{limits, object, shape};
+use super::{limits, object, rules, shape};
 use crate::ir::{Field, Item, Layout, Presence, Variant};
 
 /// The reader keeps one bit for each.
@@ -29,7 +29,10 @@ impl<'a> Early<'a> {
         {
             return Self::default();
         }
-        let readings: Vec<_> = item.fields().map(|field| (field, reading(field))).collect();
+        let readings: Vec<_> = item
+            .fields()
+            .map(|field| (field, reading(item, field)))
+            .collect();
         let early = readings
             .iter()
             .enumerate()
@@ -49,10 +52,7 @@ impl<'a> Early<'a> {
 
     /// Their slots, which only come to be if the tag is late.
     pub fn slots(&self) -> Option<TokenStream> {
-        let types = self
-            .0
-            .iter()
-            .map(|field| shape::written_type(field, &field.ty));
+        let types = self.0.iter().map(|field| object::slot_type(field));
         (!self.0.is_empty()).then(|| quote!(let mut __early: __gpt::Option<(#(__gpt::Option<__M::Out<#types>>,)*)> = __gpt::None;))
     }
 
@@ -99,10 +99,10 @@ impl<'a> Early<'a> {
 }
 
 /// Equal for fields that are read alike. One type under two spellings only misses the short cut.
-fn reading(field: &Field) -> String {
+fn reading(item: &Item, field: &Field) -> String {
     let (ty, limits) = (
         shape::written_type(field, &field.ty),
-        field.limits.as_ref().map(limits::constant),
+        limits::of_field(item, field),
     );
-    quote!(#ty; #limits).to_string()
+    rules::of_field(field, false, quote!(#ty; #limits)).to_string()
 }

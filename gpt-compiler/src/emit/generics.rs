@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Generics, Ident, Type, WherePredicate, parse_quote};
 
-use crate::ir::{Fallback, Item, Maker, Presence};
+use crate::ir::{Conversion, Fallback, Item, Made, Maker, Presence};
 use crate::types;
 
 /// All of an impl but its trait and its items.
@@ -42,13 +42,32 @@ impl<'a> Header<'a> {
                     .map(|skipped| (&skipped.ty, &skipped.fallback)),
             );
             for field in &variant.fields {
+                if let (Some(Made { ty, by, .. }), read, true) =
+                    (&field.made, &field.ty, item.is_generic())
+                {
+                    match by {
+                        Conversion::From => {
+                            header = header.with(parse_quote!(#ty: __gpt::From<#read>))
+                        }
+                        Conversion::TryFrom => {
+                            header = header.with(
+                                parse_quote!(#ty: __gpt::TryFrom<#read, Error: __gpt::Display>),
+                            )
+                        }
+                        Conversion::Serde(None) => {
+                            header =
+                                header.with(parse_quote!(#ty: __gpt::serde::Deserialize<'__de>))
+                        }
+                        Conversion::Serde(Some(_)) => {}
+                    }
+                }
                 match &field.presence {
-                    Presence::Optional(fallback) => fallbacks.push((&field.ty, fallback)),
+                    Presence::Optional(fallback) => fallbacks.push((field.declared(), fallback)),
                     Presence::Merged if !parameters_in(item, &field.ty).is_empty() => {
                         let ty = &field.ty;
                         header = header.with(parse_quote!(#ty: __gpt::Members<'__de>));
                     }
-                    Presence::Merged | Presence::Required => {}
+                    Presence::Merged | Presence::Required | Presence::Auto => {}
                 }
             }
         }
@@ -98,12 +117,17 @@ impl<'a> Header<'a> {
         parameters.fold(self, |header, ty| header.with(parse_quote!(#ty: #bound)))
     }
 
+    /// Implements one of the runtime's traits.
     pub fn implement(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+        self.implement_foreign(quote!(__gpt::#name), items)
+    }
+
+    pub fn implement_foreign(&self, path: TokenStream, items: TokenStream) -> TokenStream {
         let (parameters, _, bounds) = self.generics.split_for_impl();
         let (ident, (_, arguments, _)) = (&self.item.ident, self.item.generics.split_for_impl());
         quote! {
             #[automatically_derived]
-            impl #parameters __gpt::#name for #ident #arguments #bounds { #items }
+            impl #parameters #path for #ident #arguments #bounds { #items }
         }
     }
 }

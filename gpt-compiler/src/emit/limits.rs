@@ -3,17 +3,21 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::shape;
 use crate::format::Format;
-use crate::ir::{Bounds, End, Field, Integer, Item, Limits, Range, Text};
+use crate::ir::{Bounds, End, Factor, Field, Integer, Item, Limits, Range, Text};
 use crate::json;
 
 /// The limits of all the fields that have any.
 pub(super) fn table(item: &Item) -> TokenStream {
-    let limits = item
-        .fields()
-        .filter_map(|field| field.limits.as_ref())
-        .map(constant);
+    let limits = item.fields().filter_map(|field| of_field(item, field));
     quote!(&[#(#limits),*])
+}
+
+/// What a type with `auto` gives a field that has no limits.
+pub(super) fn fallbacks(item: &Item) -> Option<TokenStream> {
+    let limits = constant(item.auto.as_ref()?, &quote!(__gpt::Limits::AUTO), &quote!());
+    Some(quote!(const FALLBACKS: __gpt::Limits = #limits.fallbacks();))
 }
 
 /// A reference to one field's limits.
@@ -24,24 +28,41 @@ pub(super) fn of(item: &Item, field: &Field) -> TokenStream {
         .map(Literal::usize_unsuffixed)
     {
         Some(index) => quote!(&<Self as __gpt::Named>::LIMITS[#index]),
+        None if item.auto.is_some() => quote!(&<Self as __gpt::Named>::FALLBACKS),
         None => quote!(&__gpt::Limits::NONE),
     }
 }
 
-pub(super) fn constant(limits: &Limits) -> TokenStream {
+/// The value of a field's limits, if it has any.
+pub(super) fn of_field(item: &Item, field: &Field) -> Option<TokenStream> {
+    let limits = field.limits.as_ref()?;
+    Some(match item.auto {
+        Some(_) => constant(
+            limits,
+            &quote!(<Self as __gpt::Named>::FALLBACKS.overridden()),
+            &shape::outline(item, field),
+        ),
+        None => constant(limits, &quote!(__gpt::Limits::NONE), &quote!()),
+    })
+}
+
+/// `limits` on top of `base`. Only schemars' `length` needs to know the value's `shape`.
+fn constant(limits: &Limits, base: &TokenStream, shape: &TokenStream) -> TokenStream {
+    let length = limits.length.iter().map(span);
     let len = limits.len.iter().map(span);
     let items = limits.items.iter().map(span);
     let range = limits.range.iter().map(|range| match range {
         Range::Integers(bounds) => {
             let span = span(bounds);
-            quote!(integers(#span))
+            quote!(.integers(#span))
         }
         Range::Floats(low, high) => {
-            let [low, high] = [*low, *high].map(|end| {
-                let (value, json) = (float(end), json::float(end));
-                quote!((#value, #json))
+            let ends = [(low, quote!(float_min)), (high, quote!(float_max))];
+            let ends = ends.into_iter().filter_map(|(end, method)| {
+                let (value, json) = (float((*end)?), json::float((*end)?));
+                Some(quote!(.#method(#value, #json)))
             });
-            quote!(floats(#low, #high))
+            quote!(#(#ends)*)
         }
     });
     let flags = [
@@ -52,15 +73,32 @@ pub(super) fn constant(limits: &Limits) -> TokenStream {
     let flags = flags
         .into_iter()
         .filter_map(|(set, flag)| set.then_some(flag));
-    let factor = limits.multiple_of.into_iter().map(Literal::u128_unsuffixed);
+    let factor = limits.multiple_of.into_iter().map(factor);
     let depth = limits.depth.iter().map(depth);
     let text = limits.text.iter().map(text);
-    let each = of_elements(limits).map(|each| constant(&each)).into_iter();
-    let keys = limits.keys.iter().map(|keys| constant(keys));
+    let each = of_elements(limits)
+        .into_iter()
+        .map(|each| constant(&each, base, &quote!(#shape.element())));
+    let keys = limits.keys.iter().map(|keys| constant(keys, base, shape));
     quote! {
-        __gpt::Limits::NONE #(.len(#len))* #(.items(#items))* #(.#range)* #(.#flags())* #(.multiple_of(#factor))*
+        #base #(.length(#length, #shape))* #(.len(#len))* #(.items(#items))* #(#range)* #(.#flags())* #(.multiple_of(#factor))*
             #(.depth(#depth))* #(#text)* #(.each(&const { #each }))* #(.keys(&const { #keys }))*
     }
+}
+
+fn factor(Factor { digits, places }: Factor) -> TokenStream {
+    let padded = format!("{digits:0width$}", width = places as usize + 1);
+    let (whole, fraction) = padded.split_at(padded.len() - places as usize);
+    let json = if places == 0 {
+        padded.clone()
+    } else {
+        format!("{whole}.{fraction}")
+    };
+    let (digits, places) = (
+        Literal::u128_unsuffixed(digits),
+        Literal::u32_unsuffixed(places),
+    );
+    quote!(#digits, #places, #json)
 }
 
 /// A format is enforced by a pattern, which is published only if it admits less than the format.
@@ -99,7 +137,12 @@ fn text(Text { pattern, format }: &Text) -> TokenStream {
 /// What `each(...)` says, with the words that reach through a collection. `None` if these limits say
 /// nothing of collections, and so serve for elements as they are.
 fn of_elements(outer: &Limits) -> Option<Limits> {
-    if outer.items.is_none() && outer.each.is_none() && outer.keys.is_none() && !outer.unique {
+    if outer.items.is_none()
+        && outer.length.is_none()
+        && outer.each.is_none()
+        && outer.keys.is_none()
+        && !outer.unique
+    {
         return None;
     }
     let each = outer.each.as_deref().cloned().unwrap_or_default();
@@ -122,11 +165,11 @@ fn span(
         inclusive,
     }: &Bounds,
 ) -> TokenStream {
-    let low = low
-        .as_ref()
-        .map(end)
-        .map_or_else(|| quote!(__gpt::None), |low| quote!(__gpt::Some(#low)));
-    let high = end(high);
+    let [low, high] = [low, high].map(|it| {
+        it.as_ref()
+            .map(end)
+            .map_or_else(|| quote!(__gpt::None), |end| quote!(__gpt::Some(#end)))
+    });
     quote!(__gpt::Span { low: #low, high: #high, inclusive: #inclusive })
 }
 

@@ -10,6 +10,7 @@ mod limits;
 mod object;
 mod reader;
 mod root;
+mod rules;
 mod shape;
 
 use proc_macro2::TokenStream;
@@ -35,7 +36,7 @@ pub(crate) fn stub(item: &Item) -> TokenStream {
     );
     let root = item
         .root
-        .map(|_| root::implement(&header, &quote!(""), &unreachable));
+        .map(|_| root::implement(item, &quote!(""), &quote!(__gpt::None), &unreachable));
     let header = header.reading();
     let (read, members) = (
         reader::decode(&header, &unreachable),

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::Type;
 
 use super::early::Early;
-use super::{limits, shape};
+use super::{limits, rules, shape};
 use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Variant};
 use crate::{json, types};
 
@@ -30,7 +30,21 @@ pub(super) fn read(item: &Item, field: &Field) -> TokenStream {
         shape::written_type(field, &field.ty),
         limits::of(item, field),
     );
-    quote!(<#ty as __gpt::Decode<'_>>::__field::<__M>(__reader, #limits, __levels)?)
+    let step = rules::of_field(
+        field,
+        false,
+        quote!(<#ty as __gpt::Decode<'_>>::__field::<__M>(__reader, #limits, __levels)),
+    );
+    quote!(#step?)
+}
+
+/// The type in a field's slot.
+pub(super) fn slot_type(field: &Field) -> TokenStream {
+    if field.is_plain() {
+        shape::written_type(field, &field.ty)
+    } else {
+        field.declared().to_token_stream()
+    }
 }
 
 pub(super) struct Member<'a> {
@@ -83,14 +97,24 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
     let (mut own, mut merged, mut required) = (Vec::new(), Vec::new(), Vec::new());
     for (index, field) in variant.fields.iter().enumerate() {
         let (slot, name, ty) = (slot(index), &field.name.value, &field.ty);
-        if !matches!(field.presence, Presence::Optional(_)) {
-            required.push(quote!(let #slot = __reader.required(#slot, #name)?;));
+        match field.presence {
+            Presence::Optional(_) => {}
+            Presence::Auto => {
+                let absent = rules::of_field(
+                    field,
+                    true,
+                    quote!(__reader.absent::<__M, #ty>(#name, __fields)),
+                );
+                required.push(quote!(let #slot = match #slot { __gpt::Some(__value) => __value, __gpt::None => #absent? };));
+            }
+            _ => required.push(quote!(let #slot = __reader.required(#slot, #name, __fields)?;)),
         }
         match field.presence {
             Presence::Merged => {
                 let join = quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>);
                 let join = types::in_place_of(ty, join);
-                let call = types::in_place_of(ty, quote!(#join(__join, &mut #slot, __levels)));
+                let call =
+                    types::in_place_of(ty, quote!(#join(__join, &mut #slot, __levels, __fields)));
                 merged.push(quote!(let __join = #call;));
             }
             _ => own.push(Member {
@@ -106,7 +130,14 @@ pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> Toke
         build(item, variant),
     );
     let so_far = variant.fields.iter().map(|field| early.so_far(field));
+    let position = item
+        .variants
+        .iter()
+        .position(|other| std::ptr::eq(other, variant))
+        .map(Literal::usize_unsuffixed);
+    let fields = (!required.is_empty()).then(|| quote!(let __fields = const { <Self as __gpt::Named>::DEFINITION.variants[#position].fields };));
     quote!({
+        #fields
         #(let mut #slots = #so_far;)*
         #(#merged)*
         __gpt::Join::run(__join, __reader, #fill)?;
@@ -127,16 +158,16 @@ pub(super) fn build(item: &Item, variant: &Variant) -> TokenStream {
 
 pub(super) fn construct(item: &Item, variant: &Variant) -> TokenStream {
     if let Layout::Converted = item.layout {
-        let (ty, slot) = (&variant.fields[0].ty, slot(0));
-        return quote!(<Self as __gpt::From<#ty>>::from(__M::take(__proof, #slot)));
+        let slot = slot(0);
+        return quote!(__M::take(__proof, #slot));
     }
     let read = variant.fields.iter().enumerate().map(|(index, field)| {
-        let (slot, member, ty) = (slot(index), &field.member, &field.ty);
+        let (slot, member, ty) = (slot(index), &field.member, field.declared());
         let Presence::Optional(fallback) = &field.presence else {
             return quote!(#member: __M::take(__proof, #slot));
         };
         let mut present = quote!(__M::take(__proof, __value));
-        if field.never_null {
+        if field.never_null && field.is_plain() {
             present = quote!(<#ty as __gpt::Optional>::some(#present));
         }
         let absent = absent(fallback, member, ty);

@@ -6,9 +6,9 @@ use syn::parse_quote;
 
 use super::early::Early;
 use super::generics::Header;
-use super::limits;
 use super::object::{self, Member, build, names, read, slot};
-use crate::ir::{Item, Layout, Name, Scalar, Style, Variant};
+use super::{limits, rules};
+use crate::ir::{Conversion, Item, Layout, Made, Name, Scalar, Style, Variant};
 
 pub(super) fn impls(item: &Item) -> TokenStream {
     let header = Header::decoding(item);
@@ -28,7 +28,11 @@ pub(super) fn impls(item: &Item) -> TokenStream {
             }
         }
         Layout::Choice => (
-            choice(item, &item.variants.iter().collect::<Vec<_>>()),
+            entered(
+                item,
+                false,
+                &choice(item, &item.variants.iter().collect::<Vec<_>>()),
+            ),
             None,
         ),
         Layout::Untagged => (entered(item, false, &untagged(item)), None),
@@ -85,28 +89,42 @@ fn ok(value: &TokenStream) -> TokenStream {
     quote!(__gpt::Ok(#value))
 }
 
-/// Counts a level around `body`, if the type has a `depth`. The cursor may be `within` an object already.
+/// Counts a level around `body` if the type may have a depth, and runs its `validate` after it. The cursor may be
+/// `within` an object already.
 fn entered(item: &Item, within: bool, body: &TokenStream) -> TokenStream {
-    let Some(depth) = item.depth.as_ref().map(limits::depth) else {
-        return body.clone();
-    };
-    quote! {
-        let __level = __levels.enter(__reader, <Self as __gpt::Named>::ID, #depth, #within)?;
-        let __levels = __level.inside();
-        #body
+    let level = nesting(item).map(|nesting| {
+        quote! {
+            let __level = __levels.enter(__reader, #nesting, #within)?;
+            let __levels = __level.inside();
+        }
+    });
+    let body = quote!(#level #body);
+    match &item.validate {
+        Some(rule) => rules::validated(Some(rule), &parse_quote!(Self), within, quote!({ #body })),
+        None => body,
+    }
+}
+
+fn nesting(item: &Item) -> Option<TokenStream> {
+    match (item.depth.as_ref().map(limits::depth), &item.auto) {
+        (Some(depth), _) => {
+            Some(quote!(__gpt::Nesting { counter: <Self as __gpt::Named>::ID, depth: #depth }))
+        }
+        (None, Some(_)) if item.fields().next().is_some() => Some(quote!({
+            #[allow(long_running_const_eval)]
+            let __nesting = const { __gpt::nesting(<Self as __gpt::Form>::SHAPE) };
+            __nesting
+        })),
+        _ => None,
     }
 }
 
 /// Refuses a variant at the last level, if the form drops it there.
 fn admit(item: &Item, index: usize, within: bool) -> Option<TokenStream> {
-    let depth = limits::depth(
-        item.depth
-            .as_ref()
-            .filter(|_| !item.variants[index].fields.is_empty())?,
-    );
+    nesting(item).filter(|_| !item.variants[index].fields.is_empty())?;
     let index = Literal::usize_unsuffixed(index);
     let dropped = quote!(const { <Self as __gpt::Named>::DEFINITION.drops(<Self as __gpt::Named>::ID, #index) });
-    Some(quote!(__level.admit(__reader, #dropped, #depth, #within)?;))
+    Some(quote!(__level.admit(__reader, #dropped, #within)?;))
 }
 
 /// A `match` on a position, whose last arm is the rest.
@@ -133,12 +151,25 @@ fn wrapper(item: &Item, header: Header<'_>) -> TokenStream {
         &variant.fields[0],
         decode(&header, &entered(item, false, &ok(&payload(item, variant)))),
     );
-    if field.limits.is_some() {
+    if field.limits.is_some()
+        || matches!(
+            field.made,
+            Some(Made {
+                by: Conversion::Serde(_),
+                ..
+            })
+        )
+    {
         return value;
     }
     let (ty, slot, build) = (&field.ty, slot(0), build(item, variant));
+    let step = rules::of_field(
+        field,
+        true,
+        quote!(<#ty as __gpt::Members<'__de>>::__members::<__M, __J>(__reader, __levels, __join)),
+    );
     let shared = quote! {
-        let #slot = <#ty as __gpt::Members<'__de>>::__members::<__M, __J>(__reader, __levels, __join)?;
+        let #slot = #step?;
         __gpt::Ok(#build)
     };
     let shared = members(
@@ -266,7 +297,7 @@ fn adjacent(item: &Item, variant: &Variant, content: &Name) -> TokenStream {
     quote!({
         let mut __content = __gpt::None;
         __gpt::Join::run(__join, __reader, #fill)?;
-        __reader.required(__content, #name)?
+        __reader.required(__content, #name, &[])?
     })
 }
 

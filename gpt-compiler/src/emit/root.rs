@@ -15,9 +15,9 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
     let root = item.root?;
     let plan = quote_spanned!(root=> __gpt::Plan::new(<#linked as __gpt::Form>::SHAPE));
     let outline = quote_spanned!(root=> __gpt::Outline::new(&__PLAN));
-    let check = quote!(__gpt::run::<__gpt::Check, #checked>(__body));
-    let implementation = implement(&Header::unbounded(item), &quote!(__SCHEMA), &check);
-    let schemars = item.schemars.map(|word| schemars(item, word));
+    let check = quote!(__gpt::run::<__gpt::Check, #checked>(__body, __gpt::None));
+    let first_pass = quote!(if __OUTLINE.ruled { __gpt::Some(|__reader| __gpt::first_pass::<#checked>(__reader)) } else { __gpt::None });
+    let implementation = implement(item, &quote!(__SCHEMA), &first_pass, &check);
     Some(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
@@ -27,27 +27,52 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
             const __SCHEMA: &__gpt::str = __gpt::text(__BYTES);
 
             #implementation
-            #schemars
         };
     })
 }
 
+/// `Root`, and the other libraries' traits that rest on it.
+pub(super) fn implement(
+    item: &Item,
+    schema: &TokenStream,
+    first_pass: &TokenStream,
+    check: &TokenStream,
+) -> TokenStream {
+    let header = Header::unbounded(item);
+    let root = header.implement(
+        quote!(Root),
+        quote! {
+            const SCHEMA: &'static __gpt::str = #schema;
+            const __FIRST_PASS: __gpt::Option<__gpt::FirstPass> = #first_pass;
+
+            #[inline]
+            fn __check(__body: &[__gpt::u8]) -> __gpt::Result<(), __gpt::Rejection> { #check }
+        },
+    );
+    let schemars = item.schemars.map(|word| schemars(&header, word));
+    let owned = item.generics.params.is_empty();
+    let deserialize = item
+        .deserialize
+        .filter(|_| owned)
+        .map(|word| deserialize(&header.reading(), word));
+    quote!(#root #schemars #deserialize)
+}
+
 /// Without the runtime's feature, the error lands on `word`.
-fn schemars(item: &Item, word: Span) -> TokenStream {
-    let name = &item.name;
-    let implementation = Header::unbounded(item).implement(
-        quote!(schemars::JsonSchema),
+fn schemars(header: &Header<'_>, word: Span) -> TokenStream {
+    let implementation = header.implement_foreign(
+        quote!(__schemars::JsonSchema),
         quote! {
             fn schema_name() -> __schemars::Cow<'static, __gpt::str> {
-                __schemars::Cow::Borrowed(#name)
+                __schemars::Cow::Borrowed(__schemars::name::<Self>())
             }
 
             fn schema_id() -> __schemars::Cow<'static, __gpt::str> {
-                __schemars::schema_id(__SCHEMA, #name)
+                __schemars::schema_id::<Self>()
             }
 
             fn json_schema(__generator: &mut __schemars::SchemaGenerator) -> __schemars::Schema {
-                __schemars::json_schema(__SCHEMA, #name, __generator)
+                __schemars::json_schema::<Self>(__generator)
             }
         },
     );
@@ -55,18 +80,15 @@ fn schemars(item: &Item, word: Span) -> TokenStream {
     quote!(#import #implementation)
 }
 
-pub(super) fn implement(
-    header: &Header<'_>,
-    schema: &TokenStream,
-    check: &TokenStream,
-) -> TokenStream {
-    header.implement(
-        quote!(Root),
+fn deserialize(header: &Header<'_>, word: Span) -> TokenStream {
+    let implementation = header.implement_foreign(
+        quote!(__serde::Deserialize<'__de>),
         quote! {
-            const SCHEMA: &'static __gpt::str = #schema;
-
-            #[inline]
-            fn __check(__body: &[__gpt::u8]) -> __gpt::Result<(), __gpt::Rejection> { #check }
+            fn deserialize<__D: __serde::Deserializer<'__de>>(__deserializer: __D) -> __gpt::Result<Self, __D::Error> {
+                __serde::deserialize(__deserializer)
+            }
         },
-    )
+    );
+    let import = quote_spanned!(word=> use __gpt::serde as __serde;);
+    quote!(#import #implementation)
 }

@@ -7,17 +7,19 @@ use syn::{Member, Type, parse_quote};
 
 use super::generics::{self, Header};
 use super::{doc, limits};
-use crate::ir::{Field, Item, Layout, Presence, Scalar, Style, Variant};
+use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Scalar, Style, Variant};
 use crate::json;
 use crate::types::{self, Walk};
 
 pub(super) fn impls(item: &Item) -> TokenStream {
     let header = Header::describing(item);
     let (id, limits, definition) = (id(item), limits::table(item), definition(item));
+    let fallbacks = limits::fallbacks(item);
     let named = header.implement(
         quote!(Named),
         quote! {
             const ID: __gpt::Id = #id;
+            #fallbacks
             const LIMITS: &'static [__gpt::Limits] = #limits;
             const DEFINITION: __gpt::Definition = #definition;
         },
@@ -60,10 +62,7 @@ fn id(item: &Item) -> TokenStream {
     let mut id = quote!(__gpt::Id::new(#place, __gpt::option_env!("CARGO_PKG_VERSION")));
     if item.is_generic() {
         for field in item.fields() {
-            let (shape, limits) = (
-                shape(item, field, &parse_quote!(())),
-                limits::of(item, field),
-            );
+            let (shape, limits) = (outline(item, field), limits::of(item, field));
             id.extend(quote!(.field(#shape, #limits)));
         }
         id.extend(
@@ -83,11 +82,15 @@ fn definition(item: &Item) -> TokenStream {
         doc::escaped(&item.doc),
         item.is_generic(),
     );
-    let depth = item
-        .depth
-        .as_ref()
-        .map(limits::depth)
-        .map_or_else(|| quote!(__gpt::None), |depth| quote!(__gpt::Some(#depth)));
+    let depth = match (item.depth.as_ref().map(limits::depth), &item.auto) {
+        (Some(depth), _) => quote!(Own(#depth)),
+        (None, Some(_)) => quote!(Fallback(<Self as __gpt::Named>::FALLBACKS.levels())),
+        (None, None) => quote!(None),
+    };
+    let (default, ruled) = (
+        doc::default(item),
+        item.validate.is_some() || item.fields().any(Field::is_ruled),
+    );
     let layout = layout(item);
     let variants = item.variants.iter().map(|each| variant(item, each));
     quote! {
@@ -95,7 +98,9 @@ fn definition(item: &Item) -> TokenStream {
             label: #label,
             name: #name,
             doc: #doc,
-            depth: #depth,
+            default: #default,
+            depth: __gpt::Depth::#depth,
+            ruled: #ruled,
             generic: #generic,
             layout: __gpt::Layout::#layout,
             variants: &[#(#variants),*],
@@ -172,18 +177,29 @@ fn field(item: &Item, field: &Field) -> TokenStream {
         (_, Member::Unnamed(index)) => index.index.to_string(),
     };
     let (name, doc) = (json::string(&field.name.value), doc::escaped(&field.doc));
-    let presence = match field.presence {
-        Presence::Required => quote!(Required),
-        Presence::Optional(_) => quote!(Optional),
-        Presence::Merged => quote!(Merged),
-    };
     let (shape, limits) = (
         shape(item, field, &parse_quote!(__gpt::Itself<Self>)),
         limits::of(item, field),
     );
+    let presence = match field.presence {
+        Presence::Required => quote!(Required),
+        Presence::Auto => quote!(auto(#shape)),
+        Presence::Optional(Fallback::Made(Maker::Default))
+            if item.auto.is_some() && field.made.is_none() && !field.never_null =>
+        {
+            quote!(Defaulted)
+        }
+        Presence::Optional(_) => quote!(Optional),
+        Presence::Merged => quote!(Merged),
+    };
     quote! {
         __gpt::Field { label: #label, name: #name, doc: #doc, presence: __gpt::Presence::#presence, shape: #shape, limits: #limits }
     }
+}
+
+/// A field's shape, for what a generic type's id rests on, and so cannot mention that type.
+pub(super) fn outline(item: &Item, field: &Field) -> TokenStream {
+    shape(item, field, &parse_quote!(()))
 }
 
 /// A field's shape. Where a generic type mentions itself, `stand_in` takes its place.

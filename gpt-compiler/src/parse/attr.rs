@@ -1,22 +1,27 @@
 //! Reads `#[form(...)]` and `#[serde(...)]`.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Error, Ident, LitStr, Meta, Path, Token, Type, parenthesized};
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::{Attribute, Error, ExprPath, Ident, LitStr, Meta, Path, Type, parse_quote_spanned};
 
 use super::case::Case;
-use super::number;
-use super::words::{self, Place};
+use super::catalogue::{self, Place};
+use super::word::Word;
+use super::{docs, number};
 use crate::errors::Errors;
-use crate::ir::{Limits, Maker, Name, Pattern, Scalar, Spanned};
+use crate::ir::{Conversion, Doc, Limits, Maker, Name, Pattern, Range, Scalar, Spanned};
 
 /// All that the attributes of one type, variant or field say.
 #[derive(Default)]
 pub(super) struct Attrs {
     pub root: Option<Span>,
     pub schemars: Option<Span>,
+    pub deserialize: Option<Span>,
+    /// Variants and fields have their type's.
+    pub auto: Option<Limits>,
     pub runtime: Option<Path>,
+    pub doc: Doc,
+    pub validate: Option<ExprPath>,
     pub rename: Option<Name>,
     pub rename_all: Option<Case>,
     pub rename_all_fields: Option<Spanned<Case>>,
@@ -24,7 +29,8 @@ pub(super) struct Attrs {
     pub content: Option<Name>,
     pub untagged: Option<Span>,
     pub transparent: Option<Span>,
-    pub from: Option<Type>,
+    /// The type that the body has, if it is another.
+    pub from: Option<Spanned<(Type, Conversion)>>,
     pub default: Option<Spanned<Maker>>,
     pub skip: bool,
     pub flatten: Option<Span>,
@@ -35,131 +41,15 @@ pub(super) struct Attrs {
     /// The first word that sets one of the limits.
     pub first_limit: Option<Span>,
     /// Each word so far: whether it was serde's, and what it was set to.
-    said: Vec<(String, bool, Option<String>)>,
-}
-
-/// One word, and the tokens from it to the next comma.
-struct Word {
-    ident: Ident,
-    rest: TokenStream,
-}
-
-impl Parse for Word {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let ident = Ident::parse_any(input).map_err(|error| {
-            Error::new(error.span(), "expected a word such as `len` or `rename`")
-        })?;
-        // A comma in `Pair<A, B>` ends nothing. No word after `from` or `::` can begin with `<`.
-        let (mut rest, mut angles, mut after_colon) = (TokenStream::new(), 0_usize, false);
-        while !input.is_empty() && (angles > 0 || !input.peek(Token![,])) {
-            let token: TokenTree = input.parse()?;
-            let punct = if let TokenTree::Punct(punct) = &token {
-                punct.as_char()
-            } else {
-                ' '
-            };
-            match punct {
-                '<' if ident == "from" || after_colon || angles > 0 => angles += 1,
-                '>' => angles = angles.saturating_sub(1),
-                _ => {}
-            }
-            after_colon = punct == ':';
-            rest.extend([token]);
-        }
-        Ok(Self { ident, rest })
-    }
-}
-
-impl Word {
-    fn list(input: ParseStream<'_>) -> syn::Result<Vec<Self>> {
-        Ok(input
-            .parse_terminated(Self::parse, Token![,])?
-            .into_iter()
-            .collect())
-    }
-
-    fn usage(&self, usage: &str) -> Error {
-        Error::new(self.ident.span(), format!("write `{}{usage}`", self.ident))
-    }
-
-    fn flag(&self) -> syn::Result<Span> {
-        if self.rest.is_empty() {
-            Ok(self.ident.span())
-        } else {
-            Err(Error::new_spanned(
-                &self.rest,
-                format!("`{}` takes no value; remove this", self.ident),
-            ))
-        }
-    }
-
-    /// What follows the `=`.
-    fn value(&self, example: &str) -> syn::Result<TokenStream> {
-        let mut tokens = self.rest.clone().into_iter();
-        match (tokens.next(), tokens.collect::<TokenStream>()) {
-            (Some(TokenTree::Punct(equals)), value)
-                if equals.as_char() == '=' && !value.is_empty() =>
-            {
-                Ok(value)
-            }
-            _ => Err(self.usage(&format!(" = {example}"))),
-        }
-    }
-
-    /// The words in the parentheses.
-    fn within(&self, example: &str) -> syn::Result<Vec<Self>> {
-        let within = |input: ParseStream<'_>| {
-            if !input.peek(syn::token::Paren) {
-                return Err(self.usage(&format!("({example})")));
-            }
-            let content;
-            parenthesized!(content in input);
-            Self::list(&content)
-        };
-        within.parse2(self.rest.clone())
-    }
-
-    fn string(&self) -> syn::Result<LitStr> {
-        let value = self.value("\"...\"")?;
-        syn::parse2(value.clone())
-            .map_err(|_| Error::new_spanned(value, "expected a string; put it in double quotes"))
-    }
-
-    /// A string, or the deserializing one of `(serialize = "...", deserialize = "...")`.
-    fn incoming(&self) -> syn::Result<Option<LitStr>> {
-        let Ok(sides) = self.within("") else {
-            return self.string().map(Some);
-        };
-        if let Some(side) = sides
-            .iter()
-            .find(|side| side.ident != "serialize" && side.ident != "deserialize")
-        {
-            return Err(Error::new(
-                side.ident.span(),
-                "expected `serialize` or `deserialize`",
-            ));
-        }
-        sides
-            .iter()
-            .find(|side| side.ident == "deserialize")
-            .map(Self::string)
-            .transpose()
-    }
-
-    /// Rust syntax, in a string as serde has it, or bare.
-    fn code<T: Parse>(&self, example: &str) -> syn::Result<T> {
-        let value = self.value(example)?;
-        syn::parse2::<LitStr>(value.clone())
-            .map_or_else(|_| syn::parse2(value), |text| text.parse())
-    }
-
-    /// What it is set to, whichever way that is spelled. `None` if it only speaks of serializing.
-    fn meaning(&self) -> Option<String> {
-        match self.incoming() {
-            Ok(text) => text.map(|text| text.value()),
-            Err(_) => Some(self.value("").unwrap_or_default().to_string()),
-        }
-    }
+    pub said: Vec<(String, bool, Option<String>)>,
+    /// The words in `ignore(...)`, here and around.
+    pub ignored: Vec<String>,
+    /// serde's `with` or `deserialize_with`, and the function that it names.
+    with: Option<(Ident, ExprPath)>,
+    /// serde's words that a form can only ignore.
+    unpublished: Vec<Ident>,
+    /// The ranges that only `auto` can complete.
+    open: Vec<Error>,
 }
 
 fn name(text: LitStr) -> Name {
@@ -169,9 +59,36 @@ fn name(text: LitStr) -> Name {
     }
 }
 
+/// The words in `auto(...)`.
+fn fallbacks(auto: &Word, errors: &mut Errors) -> syn::Result<Limits> {
+    let mut attrs = Attrs::default();
+    attrs.read(&auto.within("len = ..=N")?, false, Place::Auto, errors);
+    let mistake = || {
+        Error::new(
+            auto.ident.span(),
+            "the `range` in `auto` is for floats; write literal, inclusive ends, such as `-1e6..=1e6`",
+        )
+    };
+    let range = attrs
+        .limits
+        .range
+        .take()
+        .map(|range| number::as_floats(range).ok_or_else(mistake));
+    Ok(Limits {
+        range: range.transpose()?,
+        ..attrs.limits
+    })
+}
+
 impl Attrs {
-    pub fn parse(attrs: &[Attribute], place: Place, errors: &mut Errors) -> Self {
-        let mut this = Self::default();
+    /// `outer` is what the type or the variant around them says.
+    pub fn parse(attrs: &[Attribute], place: Place, outer: &Self, errors: &mut Errors) -> Self {
+        let mut this = Self {
+            auto: outer.auto.clone(),
+            ignored: outer.ignored.clone(),
+            doc: docs::text(attrs),
+            ..Self::default()
+        };
         for attr in attrs {
             let serde = attr.path().is_ident("serde");
             match &attr.meta {
@@ -186,12 +103,56 @@ impl Attrs {
                 )),
             }
         }
+        if this.auto.is_some() {
+            this.read_schemars(attrs, place, errors);
+        } else {
+            this.open.drain(..).for_each(|error| errors.push(error));
+        }
+        if !this.skip {
+            this.settle(errors);
+        }
         this
+    }
+
+    /// Each of serde's words that a form cannot follow needs one of ours beside it.
+    fn settle(&mut self, errors: &mut Errors) {
+        self.unpublished.dedup();
+        for word in self
+            .unpublished
+            .iter()
+            .filter(|word| !self.ignored.contains(&word.to_string()))
+        {
+            errors.at(word.span(), catalogue::unpublished(&word.to_string()));
+        }
+        match (self.with.take(), &mut self.from) {
+            (
+                Some((_, function)),
+                Some(Spanned {
+                    value: (_, Conversion::Serde(by)),
+                    ..
+                }),
+            ) => *by = Some(function),
+            (Some((word, function)), None) => {
+                // A module with a capital is the stand-in of a `remote` type.
+                let module = function
+                    .path
+                    .segments
+                    .iter()
+                    .nth_back(1)
+                    .filter(|_| word == "with");
+                let stand_in = module
+                    .map(|it| it.to_token_stream().to_string())
+                    .filter(|it| it.starts_with(char::is_uppercase));
+                let ty = stand_in.as_deref().unwrap_or("String");
+                errors.at(word.span(), format!("a form cannot see what `{word}` reads; name a type with that JSON, as in #[form(as = \"{ty}\")], and the function still builds the value"));
+            }
+            _ => {}
+        }
     }
 
     fn read(&mut self, words: &[Word], serde: bool, place: Place, errors: &mut Errors) {
         for word in words {
-            let read = match words::wanted(&word.ident.to_string(), serde, place) {
+            let read = match catalogue::wanted(&word.ident.to_string(), serde, place) {
                 Ok(true) => self
                     .note(word, serde)
                     .and_then(|()| self.set(word, place, errors)),
@@ -206,8 +167,11 @@ impl Attrs {
 
     /// A word may stand once under each attribute, with one meaning.
     fn note(&mut self, word: &Word, serde: bool) -> syn::Result<()> {
+        if word.ident == "alias" || word.ident == "ignore" {
+            return Ok(());
+        }
         let (name, meaning) = (word.ident.to_string(), word.meaning());
-        let is_code = name == "from" || name == "default";
+        let is_code = ["from", "try_from", "default"].contains(&name.as_str());
         let meaning = meaning.map(|meaning| {
             if is_code {
                 meaning.replace(' ', "")
@@ -259,7 +223,36 @@ impl Attrs {
             "content" => self.content = Some(name(word.string()?)),
             "untagged" => self.untagged = Some(word.flag()?),
             "transparent" => self.transparent = Some(word.flag()?),
-            "from" => self.from = Some(word.code("\"Type\"")?),
+            "deserialize" => self.deserialize = Some(word.flag()?),
+            "auto" => {
+                self.auto = Some(Limits::default());
+                if !word.rest.is_empty() {
+                    self.auto = Some(fallbacks(word, errors)?);
+                }
+            }
+            "description" => self.doc = docs::description(word)?,
+            "validate" => self.validate = Some(word.code("path::to::function")?),
+            "from" => self.convert(word, Conversion::From)?,
+            "try_from" => self.convert(word, Conversion::TryFrom)?,
+            "as" => self.convert(word, Conversion::Serde(None))?,
+            "with" => {
+                let module: ExprPath = word.code("\"module\"")?;
+                self.with = Some((
+                    word.ident.clone(),
+                    parse_quote_spanned!(span=> #module::deserialize),
+                ));
+            }
+            "deserialize_with" => {
+                self.with = Some((word.ident.clone(), word.code("\"function\"")?))
+            }
+            // Only `remote = "Self"` hides the type's own way of reading.
+            "remote" if word.meaning().is_none_or(|ty| ty != "Self") => {}
+            "alias" | "other" | "remote" => self.unpublished.push(word.ident.clone()),
+            "ignore" => self.ignored.extend(
+                word.within("alias")?
+                    .iter()
+                    .map(|word| word.ident.to_string()),
+            ),
             "default" if word.rest.is_empty() => {
                 self.default = Some(Spanned {
                     value: Maker::Default,
@@ -288,10 +281,30 @@ impl Attrs {
         Ok(())
     }
 
-    fn set_limit(&mut self, limit: &str, word: &Word, errors: &mut Errors) -> syn::Result<()> {
+    pub fn convert(&mut self, word: &Word, conversion: Conversion) -> syn::Result<()> {
+        let (span, kind) = (word.ident.span(), std::mem::discriminant(&conversion));
+        if self
+            .from
+            .as_ref()
+            .is_some_and(|from| std::mem::discriminant(&from.value.1) != kind)
+        {
+            return Err(Error::new(
+                span,
+                "a value is read in one way; keep one of `from`, `try_from` and `as`",
+            ));
+        }
+        self.from = Some(Spanned {
+            value: (word.code("\"Type\"")?, conversion),
+            span,
+        });
+        Ok(())
+    }
+
+    pub fn set_limit(&mut self, limit: &str, word: &Word, errors: &mut Errors) -> syn::Result<()> {
         let mut part = || {
             let mut part = Self::default();
             part.read(&word.within("len = ..=N")?, false, Place::Part, errors);
+            self.open.append(&mut part.open);
             syn::Result::Ok(Some(Box::new(part.limits)))
         };
         let limits = &mut self.limits;
@@ -325,6 +338,15 @@ impl Attrs {
                 });
             }
             _ => unreachable!("every word of the catalogue is read"),
+        }
+        let range = match limit {
+            "len" => limits.len.clone().map(Range::Integers),
+            "items" => limits.items.clone().map(Range::Integers),
+            "range" => limits.range.clone(),
+            _ => None,
+        };
+        if let Some(message) = range.as_ref().and_then(number::openness) {
+            self.open.push(Error::new_spanned(word.value("")?, message));
         }
         Ok(())
     }

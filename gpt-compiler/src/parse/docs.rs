@@ -3,6 +3,7 @@
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
+use super::word::Word;
 use crate::ir::{Doc, Piece};
 
 /// The comments' lines without their common indentation, and without blank ones at either end.
@@ -41,7 +42,7 @@ pub(super) fn text(attrs: &[Attribute]) -> Doc {
     doc
 }
 
-pub(super) fn piece(value: &Expr) -> Piece {
+fn piece(value: &Expr) -> Piece {
     match value {
         Expr::Lit(ExprLit {
             lit: Lit::Str(text),
@@ -50,4 +51,14 @@ pub(super) fn piece(value: &Expr) -> Piece {
         Expr::Group(group) => piece(&group.expr),
         code => Piece::Code(code.to_token_stream()),
     }
+}
+
+/// The text of `description = ...`.
+pub(super) fn description(word: &Word) -> syn::Result<Doc> {
+    let piece = piece(&syn::parse2(word.value("\"...\"")?)?);
+    Ok(if matches!(&piece, Piece::Text(text) if text.is_empty()) {
+        Doc::new()
+    } else {
+        vec![piece]
+    })
 }

@@ -6,20 +6,26 @@ use syn::{Fields, Member, Type};
 
 use super::attr::Attrs;
 use super::case::Case;
-use super::words::Place;
-use super::{docs, name_of, refuse, span_of};
+use super::catalogue::Place;
+use super::{name_of, refuse, span_of};
 use crate::errors::Errors;
-use crate::ir::{Fallback, Field, Maker, Presence, Skipped, Spanned, Style, Variant};
+use crate::ir::{Fallback, Field, Made, Maker, Presence, Skipped, Spanned, Style, Variant};
 
 /// What the type says about its fields.
-pub(super) struct Context {
+pub(super) struct Context<'a> {
+    pub outer: &'a Attrs,
     pub case: Option<Case>,
     pub has_default: bool,
     pub transparent: Option<Span>,
 }
 
 /// Gives `variant` its style and its fields.
-pub(super) fn read(fields: &Fields, context: &Context, variant: &mut Variant, errors: &mut Errors) {
+pub(super) fn read(
+    fields: &Fields,
+    context: &Context<'_>,
+    variant: &mut Variant,
+    errors: &mut Errors,
+) {
     variant.style = match fields {
         _ if context.transparent.is_some() => Style::Newtype,
         Fields::Named(_) => Style::Object,
@@ -28,13 +34,15 @@ pub(super) fn read(fields: &Fields, context: &Context, variant: &mut Variant, er
         Fields::Unit => Style::Unit,
     };
     for (input, member) in fields.iter().zip(fields.members()) {
-        let attrs = Attrs::parse(&input.attrs, Place::Field, errors);
+        let attrs = Attrs::parse(&input.attrs, Place::Field, context.outer, errors);
         let beside_transparent = context.transparent.is_some()
             && fields.len() > 1
             && (attrs.default.is_some() || is_phantom(&input.ty));
         if attrs.skip || beside_transparent {
             refuse(
-                attrs.first_limit,
+                attrs
+                    .first_limit
+                    .or(attrs.validate.as_ref().map(syn::spanned::Spanned::span)),
                 "a skipped field is never read, so nothing enforces this; remove it",
                 errors,
             );
@@ -45,7 +53,7 @@ pub(super) fn read(fields: &Fields, context: &Context, variant: &mut Variant, er
                 fallback,
             });
         } else {
-            let presence = presence(&attrs, context, variant.style, errors);
+            let presence = presence(&input.ty, &attrs, context, variant.style, errors);
             variant
                 .fields
                 .push(field(input, member, attrs, context, presence));
@@ -65,7 +73,7 @@ fn field(
     input: &syn::Field,
     member: Member,
     attrs: Attrs,
-    context: &Context,
+    context: &Context<'_>,
     presence: Presence,
 ) -> Field {
     let span = input
@@ -84,26 +92,48 @@ fn field(
             span,
         },
     });
+    let (ty, made) = match attrs.from {
+        Some(Spanned {
+            value: (from, by),
+            span,
+        }) => (
+            from,
+            Some(Made {
+                ty: input.ty.clone(),
+                by,
+                span,
+            }),
+        ),
+        None => (input.ty.clone(), None),
+    };
     Field {
         member,
         name,
-        doc: docs::text(&input.attrs),
+        doc: attrs.doc,
         span,
-        ty: input.ty.clone(),
+        ty,
+        made,
+        validate: attrs.validate,
         limits: attrs.first_limit.map(|_| attrs.limits),
         presence,
         never_null: attrs.optional.is_some(),
     }
 }
 
-fn fallback(attrs: &Attrs, context: &Context) -> Option<Fallback> {
+fn fallback(attrs: &Attrs, context: &Context<'_>) -> Option<Fallback> {
     match &attrs.default {
         Some(default) => Some(Fallback::Made(default.value.clone())),
         None => context.has_default.then_some(Fallback::Container),
     }
 }
 
-fn presence(attrs: &Attrs, context: &Context, style: Style, errors: &mut Errors) -> Presence {
+fn presence(
+    ty: &Type,
+    attrs: &Attrs,
+    context: &Context<'_>,
+    style: Style,
+    errors: &mut Errors,
+) -> Presence {
     let absence = attrs
         .optional
         .or(attrs.skip_serializing_if)
@@ -127,6 +157,11 @@ fn presence(attrs: &Attrs, context: &Context, style: Style, errors: &mut Errors)
         );
         return Presence::Required;
     }
+    if attrs.flatten.is_some() && is_map(ty) {
+        let message = "a form's objects are closed, so a map cannot take the other members; remove `flatten`, or add #[form(skip)] to leave the map empty";
+        refuse(attrs.flatten, message, errors);
+        return Presence::Merged;
+    }
     if attrs.flatten.is_some() {
         let own = absence
             .or(attrs.first_limit)
@@ -141,10 +176,22 @@ fn presence(attrs: &Attrs, context: &Context, style: Style, errors: &mut Errors)
     match fallback(attrs, context) {
         Some(fallback) => Presence::Optional(fallback),
         None if absence.is_some() => Presence::Optional(Fallback::None),
+        None if attrs.auto.is_some() => Presence::Auto,
         None => Presence::Required,
     }
 }
 
 fn is_phantom(ty: &Type) -> bool {
     matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData"))
+}
+
+/// Under an alias, the `Members` trait says the same.
+fn is_map(ty: &Type) -> bool {
+    let is_map = |last: &syn::PathSegment| {
+        ["HashMap", "BTreeMap", "IndexMap"]
+            .iter()
+            .any(|map| last.ident == map)
+            && !last.arguments.is_none()
+    };
+    matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(is_map))
 }

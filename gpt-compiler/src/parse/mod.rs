@@ -2,10 +2,12 @@
 
 mod attr;
 pub(crate) mod case;
+mod catalogue;
 mod docs;
 mod fields;
 mod number;
-mod words;
+mod schemars;
+mod word;
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -13,13 +15,15 @@ use syn::spanned::Spanned as _;
 use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Member, Type, parse_quote};
 
 use self::attr::Attrs;
+use self::catalogue::Place;
 use self::fields::Context;
-use self::words::Place;
 use crate::errors::Errors;
-use crate::ir::{Doc, Field, Item, Layout, Name, Presence, Spanned, Style, Variant};
+use crate::ir::{
+    Conversion, Doc, Field, Item, Layout, Made, Name, Presence, Spanned, Style, Variant,
+};
 
 pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
-    let mut attrs = Attrs::parse(&input.attrs, Place::Type, errors);
+    let mut attrs = Attrs::parse(&input.attrs, Place::Type, &Attrs::default(), errors);
     let depth = attrs.limits.depth.take();
     let name = attrs
         .rename
@@ -27,6 +31,11 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         .unwrap_or_else(|| name_of(&input.ident, str::to_owned));
     if let (Some(limit), None) = (attrs.first_limit, &attrs.from) {
         errors.at(limit, "a bound goes on a field; move it there");
+    }
+    if let (Some(word), None) = (attrs.schemars, &attrs.auto)
+        && mentions_schemars(input)
+    {
+        errors.at(word, "this form would lose what `#[schemars(...)]` says in the type; add `auto`, which reads it");
     }
     let (layout, variants) = match (&attrs.from, &input.data) {
         (Some(from), _) => (
@@ -48,7 +57,10 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         generics: input.generics.clone(),
         name: definition_name(&name.value),
         namesakes: 0,
-        doc: docs::text(&input.attrs),
+        doc: attrs.doc,
+        deserialize: attrs.deserialize,
+        auto: attrs.auto,
+        validate: attrs.validate,
         root: attrs.root,
         schemars: attrs.schemars,
         depth,
@@ -60,6 +72,21 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         layout,
         variants,
     }
+}
+
+fn mentions_schemars(input: &DeriveInput) -> bool {
+    let (variants, fields): (Vec<_>, Vec<_>) = match &input.data {
+        Data::Struct(data) => (Vec::new(), vec![&data.fields]),
+        Data::Enum(data) => data
+            .variants
+            .iter()
+            .map(|variant| (&variant.attrs, &variant.fields))
+            .unzip(),
+        Data::Union(_) => Default::default(),
+    };
+    let fields = fields.into_iter().flatten().map(|field| &field.attrs);
+    let mut attrs = fields.chain(variants).chain([&input.attrs]).flatten();
+    attrs.any(|attr| attr.path().is_ident("schemars"))
 }
 
 fn name_of(ident: &Ident, rename: impl FnOnce(&str) -> String) -> Name {
@@ -92,19 +119,27 @@ fn variant(ident: Option<Ident>, name: Name) -> Variant {
         name,
         value: None,
         doc: Doc::new(),
+        is_default: false,
         style: Style::Unit,
         fields: Vec::new(),
         skipped: Vec::new(),
     }
 }
 
-fn converted(from: &Type, attrs: &Attrs, name: Name) -> Variant {
+fn converted(from: &Spanned<(Type, Conversion)>, attrs: &Attrs, name: Name) -> Variant {
+    let (span, (from, by)) = (from.span, from.value.clone());
     let field = Field {
         member: Member::Unnamed(0.into()),
         name: name.clone(),
         doc: Doc::new(),
         span: from.span(),
-        ty: from.clone(),
+        ty: from,
+        made: Some(Made {
+            ty: parse_quote!(Self),
+            by,
+            span,
+        }),
+        validate: None,
         limits: attrs.first_limit.map(|_| attrs.limits.clone()),
         presence: Presence::Required,
         never_null: false,
@@ -145,6 +180,7 @@ fn a_struct(
     );
 
     let context = Context {
+        outer: attrs,
         case: attrs.rename_all,
         has_default: attrs.default.is_some(),
         transparent: attrs.transparent,
@@ -224,7 +260,7 @@ fn an_enum(data: &DataEnum, attrs: &Attrs, errors: &mut Errors) -> (Layout, Vec<
 }
 
 fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Variant> {
-    let attrs = Attrs::parse(&input.attrs, Place::Variant, errors);
+    let attrs = Attrs::parse(&input.attrs, Place::Variant, of, errors);
     if attrs.skip {
         return None;
     }
@@ -234,10 +270,15 @@ fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Va
     };
     let name = attrs
         .rename
+        .clone()
         .unwrap_or_else(|| name_of(&input.ident, rename));
     let mut variant = Variant {
-        value: attrs.value,
-        doc: docs::text(&input.attrs),
+        value: attrs.value.clone(),
+        doc: attrs.doc.clone(),
+        is_default: input
+            .attrs
+            .iter()
+            .any(|attr| attr.path().is_ident("default")),
         ..variant(Some(input.ident.clone()), name)
     };
     let case = attrs
@@ -246,6 +287,7 @@ fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Va
     fields::read(
         &input.fields,
         &Context {
+            outer: &attrs,
             case,
             has_default: false,
             transparent: None,

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::spanned::Spanned as _;
 use syn::{Error, Expr, Lit};
 
-use crate::ir::{Bounds, End, Integer, Range, Scalar, Spanned};
+use crate::ir::{Bounds, End, Factor, Integer, Range, Scalar, Spanned};
 
 const MAX_DEPTH: u128 = 1024;
 
@@ -22,7 +22,7 @@ pub(super) fn count(tokens: TokenStream) -> syn::Result<Bounds> {
             "a count is a whole number; write integers",
         ));
     };
-    for end in bounds.low.iter().chain([&bounds.high]) {
+    for end in bounds.low.iter().chain(&bounds.high) {
         if matches!(end, End::Literal(end) if end.negative || end.magnitude > u128::from(u32::MAX))
         {
             return Err(Error::new_spanned(
@@ -34,7 +34,7 @@ pub(super) fn count(tokens: TokenStream) -> syn::Result<Bounds> {
     if matches!(
         bounds,
         Bounds {
-            high: End::Literal(Integer { magnitude: 0, .. }),
+            high: Some(End::Literal(Integer { magnitude: 0, .. })),
             inclusive: false,
             ..
         }
@@ -57,48 +57,46 @@ pub(super) fn range(tokens: TokenStream) -> syn::Result<Range> {
             "expected a range; write `..={tokens}` for at most that, or `{tokens}..={tokens}` for just that"
         )));
     };
-    let inclusive = is(dots + 2, '=');
+    let closed = is(dots + 2, '=');
     let end = |trees: &[TokenTree]| {
         (!trees.is_empty())
             .then(|| number(trees.iter().cloned().collect()))
             .transpose()
     };
-    let range = match (
+    let (low, high) = (
         end(&trees[..dots])?,
-        end(&trees[dots + 2 + usize::from(inclusive)..])?,
-    ) {
-        (_, None) => {
-            return Err(mistake(
-                "a form bounds everything; give this range an upper end, as in `1..=100`",
-            ));
-        }
-        (None, Some(Number::Whole(high))) => Range::Integers(Bounds {
-            low: None,
-            high,
-            inclusive,
-        }),
-        (Some(Number::Whole(low)), Some(Number::Whole(high))) => Range::Integers(Bounds {
-            low: Some(low),
-            high,
-            inclusive,
-        }),
-        (low, Some(high)) => match (low.and_then(Number::float), high.float()) {
-            (Some(low), Some(high)) if inclusive => Range::Floats(low, high),
+        end(&trees[dots + 2 + usize::from(closed)..])?,
+    );
+    let inclusive = closed || high.is_none();
+    let range = if [&low, &high]
+        .iter()
+        .any(|end| matches!(end, Some(Number::Float(_))))
+    {
+        match [low, high].map(|end| end.map(Number::float)) {
+            [low @ (None | Some(Some(_))), high @ (None | Some(Some(_)))] if inclusive => {
+                Range::Floats(low.flatten(), high.flatten())
+            }
             _ => {
                 return Err(mistake(
                     "a float's range needs two literal, inclusive ends, such as `0.0..=1.0`",
                 ));
             }
-        },
+        }
+    } else {
+        Range::Integers(Bounds {
+            low: low.and_then(Number::whole),
+            high: high.and_then(Number::whole),
+            inclusive,
+        })
     };
     let empty = match &range {
-        Range::Floats(low, high) => low > high,
+        Range::Floats(Some(low), Some(high)) => low > high,
         Range::Integers(Bounds {
             low: Some(End::Literal(low)),
-            high: End::Literal(high),
+            high: Some(End::Literal(high)),
             inclusive,
         }) => less(*high, *low) || (low == high && !inclusive),
-        Range::Integers(_) => false,
+        _ => false,
     };
     if empty {
         Err(mistake(EMPTY))
@@ -123,17 +121,71 @@ pub(super) fn depth(tokens: TokenStream) -> syn::Result<End> {
     }
 }
 
-pub(super) fn factor(tokens: TokenStream) -> syn::Result<u128> {
-    match number(tokens.clone()) {
-        Ok(Number::Whole(End::Literal(Integer {
-            negative: false,
-            magnitude: factor @ 1..,
-        }))) => Ok(factor),
-        _ => Err(Error::new_spanned(
-            tokens,
-            "`multiple_of` takes a positive integer literal",
-        )),
+/// Why a range needs `auto` to fill in an end, if it does.
+pub(super) fn openness(range: &Range) -> Option<&'static str> {
+    match range {
+        Range::Integers(Bounds { high: None, .. }) | Range::Floats(_, None) => Some(
+            "a form bounds everything; give this range an upper end, as in `1..=100`, or put #[form(auto)] on the type",
+        ),
+        Range::Floats(None, _) => Some(
+            "a float's range needs two ends, such as `0.0..=1.0`; add the first, or put #[form(auto)] on the type",
+        ),
+        _ => None,
     }
+}
+
+/// The range in `auto(...)`, which only floats take.
+pub(super) fn as_floats(range: Range) -> Option<Range> {
+    let Range::Integers(Bounds {
+        low,
+        high,
+        inclusive,
+    }) = range
+    else {
+        return Some(range);
+    };
+    let float =
+        |end: Option<End>| end.map_or(Some(None), |end| Number::Whole(end).float().map(Some));
+    inclusive.then_some(Range::Floats(float(low)?, float(high)?))
+}
+
+pub(super) fn factor(tokens: TokenStream) -> syn::Result<Factor> {
+    let factor = match (number(tokens.clone()), syn::parse2(tokens.clone())) {
+        (
+            Ok(Number::Whole(End::Literal(Integer {
+                negative: false,
+                magnitude,
+            }))),
+            _,
+        ) => Some(Factor {
+            digits: magnitude,
+            places: 0,
+        }),
+        (Ok(Number::Float(0.0..)), Ok(Lit::Float(float))) => decimal(float.base10_digits()),
+        _ => None,
+    };
+    let message =
+        "`multiple_of` takes a positive literal, such as `5` or `0.01`, with at most 38 places";
+    factor
+        .filter(|factor| factor.digits > 0 && factor.places <= 38)
+        .ok_or_else(|| Error::new_spanned(tokens, message))
+}
+
+/// The exact value of a float literal.
+fn decimal(literal: &str) -> Option<Factor> {
+    let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let places = fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?);
+    let zeros = 10_u128.checked_pow(places.min(0).unsigned_abs().try_into().ok()?)?;
+    let digits = format!("{whole}{fraction}")
+        .parse::<u128>()
+        .ok()?
+        .checked_mul(zeros)?;
+    Some(Factor {
+        digits,
+        places: places.max(0).try_into().ok()?,
+    })
 }
 
 /// A variant's `value`.
@@ -194,12 +246,33 @@ fn number(tokens: TokenStream) -> syn::Result<Number> {
         )),
         Err(_) => {
             syn::parse2::<Expr>(tokens.clone())?;
+            if let Some(float) = extreme(unsigned) {
+                return finite(float, negative, &tokens);
+            }
             Ok(Number::Whole(if has_type(tokens.clone()) {
                 End::Constant(tokens)
             } else {
                 End::Arithmetic(tokens)
             }))
         }
+    }
+}
+
+/// The value of `f64::MAX` and its like, as it is printed.
+fn extreme(trees: &[TokenTree]) -> Option<f64> {
+    let [.., TokenTree::Ident(ty), _, _, TokenTree::Ident(end)] = trees else {
+        return None;
+    };
+    syn::parse2::<syn::Path>(trees.iter().cloned().collect()).ok()?;
+    let max = if ty == "f64" {
+        f64::MAX
+    } else {
+        (ty == "f32").then_some(3.4028235e38)?
+    };
+    if end == "MAX" {
+        Some(max)
+    } else {
+        (end == "MIN").then_some(-max)
     }
 }
 
@@ -215,6 +288,13 @@ fn finite(float: f64, negative: bool, tokens: &TokenStream) -> syn::Result<Numbe
 }
 
 impl Number {
+    fn whole(self) -> Option<End> {
+        match self {
+            Self::Whole(end) => Some(end),
+            Self::Float(_) => None,
+        }
+    }
+
     fn float(self) -> Option<f64> {
         match self {
             Self::Float(float) => Some(float),

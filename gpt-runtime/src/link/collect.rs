@@ -4,7 +4,7 @@ use super::list::{Index, List};
 use super::message::refuse;
 use super::{MAX_TYPES, too_large};
 use crate::limits::Limits;
-use crate::shape::{Definition, Id, Layout, Shape};
+use crate::shape::{Definition, Depth, Id, Layout, Shape};
 
 const MAX_MENTIONS: usize = 16 * MAX_TYPES;
 
@@ -12,7 +12,9 @@ const FREE: &Definition = &Definition {
     label: "Value",
     name: "Value",
     doc: "",
-    depth: None,
+    default: "",
+    depth: Depth::None,
+    ruled: false,
     generic: false,
     layout: Layout::Free,
     variants: &[],
@@ -27,6 +29,8 @@ pub(super) struct Node {
     /// The bounds of a free-form value.
     pub limits: &'static Limits,
     pub depth: Option<u32>,
+    /// The type whose count of levels this one adds to.
+    pub counter: Id,
     /// The range of the graph's `mentions` that are this type's.
     pub mentions: (usize, usize),
     /// The same for types that reach each other, and for no others.
@@ -40,6 +44,8 @@ pub(super) struct Graph {
     /// The root is first.
     pub nodes: List<Node, MAX_TYPES>,
     pub mentions: [u16; MAX_MENTIONS],
+    /// Whether `decode` may refuse what the form admits.
+    pub ruled: bool,
     index: Index<{ 2 * MAX_TYPES }>,
 }
 
@@ -49,6 +55,7 @@ impl Graph {
         let mut graph = Self {
             nodes: List::new(),
             mentions: [0; _],
+            ruled: false,
             index: Index::new(),
         };
         graph.add(root, &Limits::NONE);
@@ -108,6 +115,7 @@ impl Graph {
     #[track_caller]
     const fn add(&mut self, shape: &'static Shape, limits: &'static Limits) -> Option<usize> {
         let Some(id) = shape.target(limits) else {
+            self.ruled |= matches!(shape, Shape::Url | Shape::Decimal(_));
             return None;
         };
         if let Some(node) = self.index.get(id.0) {
@@ -131,7 +139,11 @@ impl Graph {
                 let definition = link
                     .definition()
                     .expect("a type comes before its mention of itself");
-                (definition, definition.depth)
+                self.ruled |= definition.ruled;
+                match definition.depth {
+                    Depth::Own(depth) => (definition, Some(depth)),
+                    _ => (definition, None),
+                }
             }
             _ => (FREE, Some(limits.depth)),
         };
@@ -140,6 +152,7 @@ impl Graph {
             definition,
             limits,
             depth,
+            counter: id,
             mentions: (0, 0),
             cycle: None,
             reaches_cycle: false,

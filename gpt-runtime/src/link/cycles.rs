@@ -4,8 +4,31 @@ use super::collect::{Graph, Move, Walk};
 use super::list::List;
 use super::message::{Message, refuse};
 use super::{MAX_TYPES, too_large};
+use crate::read::Nesting;
+use crate::shape::{Depth, Shape};
+
+/// How the levels of a type with `auto` are counted. The reader asks the linker, so that the two agree.
+#[track_caller]
+pub const fn nesting(shape: &'static Shape) -> Nesting {
+    let mut graph = Graph::collect(shape);
+    graph.find_cycles();
+    let node = graph.nodes.at(0);
+    Nesting {
+        counter: node.counter,
+        depth: if let Some(depth) = node.depth {
+            depth
+        } else {
+            0
+        },
+    }
+}
 
 impl Graph {
+    const fn is_bounded(&self, node: usize) -> bool {
+        let node = self.nodes.at(node);
+        node.depth.is_some() || matches!(node.definition.depth, Depth::Fallback(_))
+    }
+
     /// Looks for a cycle among the types that have no `depth`.
     #[track_caller]
     pub const fn check_unbounded_cycles(&self) {
@@ -13,15 +36,14 @@ impl Graph {
         let mut walk = Walk::<MAX_TYPES>::new();
         let mut start = 0;
         while start < self.nodes.len {
-            if !entered[start] && self.nodes.at(start).depth.is_none() {
+            if !entered[start] && !self.is_bounded(start) {
                 entered[start] = true;
                 walk.enter(self, start, 0);
             }
             while let Some(step) = walk.next(self) {
                 match step {
                     Move::Leave(visit) => left[visit.node] = true,
-                    Move::Mention(_, node) if left[node] || self.nodes.at(node).depth.is_some() => {
-                    }
+                    Move::Mention(_, node) if left[node] || self.is_bounded(node) => {}
                     Move::Mention(_, node) if entered[node] => self.unbounded(&walk, node),
                     Move::Mention(_, node) => {
                         entered[node] = true;
@@ -51,7 +73,7 @@ impl Graph {
             "unbounded recursion: ",
             cycle.text(),
             label,
-            "; add #[form(depth = N)] to `",
+            "; add #[form(depth = N)] or #[form(auto)] to `",
             label,
             "`",
         ])
@@ -115,17 +137,69 @@ impl Graph {
             self.nodes.at_mut(first).depth = None;
             return;
         }
-        let (mut index, mut stride) = (start, 1_u64);
+        let shared = self.fall_back(open, start);
+        let (mut index, mut stride) = (start, shared.depth as u64 + 1);
         while index < open.len {
             let node = self.nodes.at_mut(*open.at(index));
             (node.cycle, node.reaches_cycle, node.stride) = (Some(first), true, stride);
-            if let Some(depth) = node.depth {
-                stride = stride.saturating_mul(depth as u64 + 1);
+            match (node.depth, node.definition.depth) {
+                (Some(_), Depth::Fallback(_)) => {
+                    (node.depth, node.counter, node.stride) =
+                        (Some(shared.depth), shared.counter, 1)
+                }
+                (Some(depth), _) => stride = stride.saturating_mul(depth as u64 + 1),
+                (None, _) => {}
             }
             index += 1;
         }
         if stride > u64::MAX / MAX_TYPES as u64 {
             too_large(self.root(), "2048 types, counting each level");
         }
+    }
+
+    /// Gives a depth to each type of a cycle that needs its fallback. They share one count, or else their
+    /// levels would multiply.
+    const fn fall_back(&mut self, open: &List<usize, MAX_TYPES>, mut index: usize) -> Nesting {
+        let mut shared = Nesting {
+            counter: self.nodes.at(*open.at(index)).id,
+            depth: 0,
+        };
+        while index < open.len {
+            let node = *open.at(index);
+            if let Depth::Fallback(depth) = self.nodes.at(node).definition.depth
+                && self.holds_itself(node)
+            {
+                let node = self.nodes.at_mut(node);
+                node.depth = Some(depth);
+                if shared.depth == 0 || node.id.0 < shared.counter.0 {
+                    shared.counter = node.id;
+                }
+                if depth > shared.depth {
+                    shared.depth = depth;
+                }
+            }
+            index += 1;
+        }
+        shared
+    }
+
+    /// Whether a type reaches itself without passing one that has a `depth` of its own.
+    const fn holds_itself(&self, start: usize) -> bool {
+        let (mut walk, mut entered) = (Walk::<MAX_TYPES>::new(), [false; MAX_TYPES]);
+        walk.enter(self, start, 0);
+        while let Some(step) = walk.next(self) {
+            match step {
+                Move::Mention(_, node) if node == start => return true,
+                Move::Mention(_, node)
+                    if !entered[node]
+                        && !matches!(self.nodes.at(node).definition.depth, Depth::Own(_)) =>
+                {
+                    entered[node] = true;
+                    walk.enter(self, node, 0);
+                }
+                _ => {}
+            }
+        }
+        false
     }
 }

@@ -1,10 +1,11 @@
 //! Checks that a field has the bounds that its type needs, and no others.
 
 use super::collect::Graph;
+use super::lacking::Lacking;
 use super::message::{Digits, refuse};
 use crate::int::{Int, MAX_SAFE};
 use crate::limits::{Count, Limits, Range, word};
-use crate::shape::{Definition, Layout, Shape, Values, Whole};
+use crate::shape::{Definition, Layout, Presence, Shape, Values, Whole};
 
 /// Each word, and what it is for.
 const WORDS: [(u16, &str, &str); 11] = [
@@ -24,7 +25,7 @@ const WORDS: [(u16, &str, &str); 11] = [
         "pattern",
         "strings; a type of your own has its bounds in its definition",
     ),
-    (word::MULTIPLE_OF, "multiple_of", "integers"),
+    (word::MULTIPLE_OF, "multiple_of", "numbers"),
     (word::EXCLUSIVE_MIN, "exclusive_min", "floats"),
     (word::EXCLUSIVE_MAX, "exclusive_max", "floats"),
     (
@@ -41,6 +42,9 @@ const WORDS: [(u16, &str, &str); 11] = [
     (word::KEYS, "keys", "maps"),
 ];
 
+const NO_MULTIPLE: &[&str] =
+    &["has no value in its range that fits `multiple_of`; widen the range"];
+
 /// Beside the words: that there are elements for `each(...)` to speak of.
 const ELEMENTS: u16 = 1 << 15;
 
@@ -54,10 +58,29 @@ pub const fn check_field(definition: &Definition, variant: usize, field: usize) 
     } else {
         "."
     };
+    // The `Members` trait says what is wrong with anything but a type of the user's.
+    if let Presence::Merged = field.presence
+        && field.limits.words == 0
+    {
+        return;
+    }
     let fit = Fit {
         field: [variant.label, dot, field.label],
-        within: ["", ""],
     };
+    if !field.limits.auto {
+        let lacking = Lacking::of(field.shape, field.limits);
+        if let Some(what) = lacking.what {
+            fit.refuse(&[
+                "holds ",
+                what,
+                " with no bound; add #[form(",
+                lacking.attribute().text(),
+                ")], or #[form(auto)] on `",
+                definition.label,
+                "`",
+            ]);
+        }
+    }
     let used = fit.uses(field.shape, field.limits);
     fit.check_used(field.limits, field.limits.words, used);
 }
@@ -82,12 +105,10 @@ impl Graph {
     }
 }
 
-/// A place within a field's type.
+/// The field that is being checked.
 #[derive(Clone, Copy)]
 struct Fit {
     field: [&'static str; 3],
-    /// What goes around a bound that is meant for this place.
-    within: [&'static str; 2],
 }
 
 impl Fit {
@@ -97,14 +118,10 @@ impl Fit {
         match shape {
             Shape::Integer(whole) => self.integer(whole, limits),
             Shape::Float(max) => self.float(*max, limits),
-            Shape::String => self.string(limits),
-
+            Shape::Decimal(_) => self.float(f64::MAX, limits),
+            Shape::String | Shape::Url => self.string(limits),
             Shape::Free => {
-                let what = "a free-form value";
-                self.need(limits, word::DEPTH, what, "depth = N");
-                self.count(limits, word::LEN, what)
-                    | self.count(limits, word::ITEMS, what)
-                    | word::DEPTH
+                self.count(limits, word::LEN) | self.count(limits, word::ITEMS) | word::DEPTH
             }
             Shape::Option(inner) => self.uses(inner, limits),
             Shape::Tuple(parts) => {
@@ -116,33 +133,24 @@ impl Fit {
                 used
             }
             Shape::Array(element, _) if limits.has(word::ITEMS) => self.uses(element, limits),
-            Shape::Array(element, _) => self.elements(element, limits, self.within),
+            Shape::Array(element, _) => self.elements(element, limits),
             Shape::List(element) | Shape::Set(element) => {
                 let unique = matches!(shape, Shape::Set(_)) || limits.has(word::UNIQUE);
                 if unique && !is_distinct(element, false) {
                     self.refuse(&[
                         "has unique elements, which must be strings, chars, integers, booleans, unit-only enums or newtypes of these, ",
-                        "since only those are equal in Rust just when they are in JSON; use a plain list",
+                        "since only those are simple to compare in JSON; use a plain list",
                     ]);
                 }
-                self.count(limits, word::ITEMS, "a list")
-                    | word::UNIQUE
-                    | self.elements(element, limits, ["each(", ")"])
+                self.count(limits, word::ITEMS) | word::UNIQUE | self.elements(element, limits)
             }
             Shape::Map(key, value) => {
                 if !is_distinct(key, true) {
                     self.refuse(&["has a map whose keys are not strings, chars, unit-only enums or newtypes of these; use one of those, or a list of pairs"]);
                 }
-                let used = self.count(limits, word::ITEMS, "a map") | word::KEYS;
-                let (keys, fit) = (
-                    limits.of_keys(),
-                    Self {
-                        within: ["keys(", ")"],
-                        ..self
-                    },
-                );
-                fit.check_used(keys, keys.words, fit.uses(key, keys));
-                used | self.elements(value, limits, ["each(", ")"])
+                let keys = limits.of_keys();
+                self.check_used(keys, keys.words, self.uses(key, keys));
+                self.count(limits, word::ITEMS) | word::KEYS | self.elements(value, limits)
             }
             Shape::Broken => u16::MAX,
             _ => 0,
@@ -150,11 +158,11 @@ impl Fit {
     }
 
     #[track_caller]
-    const fn elements(self, element: &Shape, limits: &Limits, within: [&'static str; 2]) -> u16 {
-        let (each, fit) = (limits.of_elements(), Self { within, ..self });
-        let used = fit.uses(element, each);
+    const fn elements(self, element: &Shape, limits: &Limits) -> u16 {
+        let each = limits.of_elements();
+        let used = self.uses(element, each);
         if limits.has_each() {
-            fit.check_used(each, each.words & !(limits.words & word::INHERITED), used);
+            self.check_used(each, each.words & !(limits.words & word::INHERITED), used);
         }
         used & word::INHERITED | ELEMENTS
     }
@@ -183,32 +191,11 @@ impl Fit {
     }
 
     #[track_caller]
-    const fn need(self, limits: &Limits, word: u16, what: &str, example: &str) {
-        if !limits.has(word) {
-            // A word that reaches through collections needs no `each`.
-            let [open, close] = match self.within[0].as_bytes() {
-                [b'e', ..] if word & word::INHERITED != 0 => ["", ""],
-                _ => self.within,
-            };
-            self.refuse(&[
-                "holds ",
-                what,
-                " with no bound; add #[form(",
-                open,
-                example,
-                close,
-                ")]",
-            ]);
-        }
-    }
-
-    #[track_caller]
-    const fn count(self, limits: &Limits, word: u16, what: &str) -> u16 {
-        let (name, example, Count { min, max }) = match word {
-            word::LEN => ("len", "len = ..=N", limits.len),
-            _ => ("items", "items = ..=N", limits.items),
+    const fn count(self, limits: &Limits, word: u16) -> u16 {
+        let (name, Count { min, max }) = match word {
+            word::LEN => ("len", limits.len),
+            _ => ("items", limits.items),
         };
-        self.need(limits, word, what, example);
         if min > max {
             self.refuse(&[
                 "has a `",
@@ -221,7 +208,7 @@ impl Fit {
 
     #[track_caller]
     const fn string(self, limits: &Limits) -> u16 {
-        let used = self.count(limits, word::LEN, "a string");
+        let used = self.count(limits, word::LEN);
         if let Some((format, max_len)) = limits.format
             && limits.len.max > max_len
         {
@@ -240,8 +227,11 @@ impl Fit {
     #[track_caller]
     const fn integer(self, whole: &Whole, limits: &Limits) -> u16 {
         let (low, high) = limits.of_integer(whole);
-        if let Range::Floats(..) = limits.range {
+        if let Range::Floats = limits.range {
             self.refuse(&["holds an integer, but its `range` has floats; write integers"]);
+        }
+        if limits.places > 0 {
+            self.refuse(&["holds an integer, but its `multiple_of` has a fraction; write an integer, or use a float"]);
         }
         if low.less(whole.min) || whole.max.less(high) {
             let (min, max) = (Digits::new(whole.min), Digits::new(whole.max));
@@ -269,34 +259,48 @@ impl Fit {
             whole.has_zero || low.magnitude >= factor || high.magnitude >= factor
         };
         if !has_multiple {
-            self.refuse(&["has no value in its range that fits `multiple_of`; widen the range"]);
+            self.refuse(NO_MULTIPLE);
         }
         word::RANGE | word::MULTIPLE_OF
     }
 
     #[track_caller]
     const fn float(self, max: f64, limits: &Limits) -> u16 {
-        self.need(limits, word::RANGE, "a float", "range = LOW..=HIGH");
-        if let Range::Integers(span) = limits.range {
-            let safe = Int::of(MAX_SAFE).magnitude;
-            if !span.inclusive
-                || span.high.magnitude > safe
-                || !matches!(span.low, Some(low) if low.magnitude <= safe)
-            {
-                self.refuse(&["holds a float, whose `range` needs two literal, inclusive ends, such as `0.0..=1.0`"]);
-            }
+        if let Range::Integers(span) = limits.range
+            && !(span.inclusive
+                && is_float_end(span.low, limits)
+                && is_float_end(span.high, limits))
+        {
+            self.refuse(&["holds a float, whose `range` needs two literal, inclusive ends, such as `0.0..=1.0`"]);
         }
-        let (low, high) = limits.floats;
-        if low < -max || high > max {
+        if !limits.auto && (limits.floats.0 < -max || limits.floats.1 > max) {
             self.refuse(&["has a `range` that an `f32` cannot hold; narrow it, or use `f64`"]);
         }
+        if limits.has(word::EXCLUSIVE_MIN | word::EXCLUSIVE_MAX) && !limits.has(word::RANGE) {
+            self.refuse(&["has an exclusive end, but no `range`; add one"]);
+        }
+        let (low, high) = limits.of_float(max);
         if low > high {
             self.refuse(&["has an empty `range`; write it as `low..=high`"]);
         }
         if max < f64::MAX && limits.of_f32().0 > limits.of_f32().1 {
             self.refuse(&["has a `range` with no `f32` in it; widen it, or use `f64`"]);
         }
-        word::RANGE | word::EXCLUSIVE_MIN | word::EXCLUSIVE_MAX
+        if limits.has(word::MULTIPLE_OF) {
+            if limits.multiple_of > u64::MAX as u128 {
+                self.refuse(&[
+                    "holds a float, whose `multiple_of` has at most 19 digits; write a shorter one",
+                ]);
+            }
+            // Dividing rounds, so this only refuses what is surely empty.
+            let factor = limits.multiple_of as f64 / 10_u128.pow(limits.places) as f64;
+            if (high / factor + 1e-6).floor() < (low / factor - 1e-6).ceil()
+                && high.abs() < 1e9 * factor
+            {
+                self.refuse(NO_MULTIPLE);
+            }
+        }
+        word::RANGE | word::EXCLUSIVE_MIN | word::EXCLUSIVE_MAX | word::MULTIPLE_OF
     }
 
     #[track_caller]
@@ -326,13 +330,23 @@ impl Fit {
     }
 }
 
-/// Whether two values are equal in Rust just when they are in JSON, and if `as_key`, are strings.
+/// Whether a float holds an integer end exactly, or `auto` fills it in.
+const fn is_float_end(end: Option<Int>, limits: &Limits) -> bool {
+    match end {
+        Some(end) => end.magnitude <= MAX_SAFE as u128,
+        None => limits.auto,
+    }
+}
+
+/// Whether the reader can tell two values apart by their JSON, and if `as_key`, they are strings.
 const fn is_distinct(mut shape: &Shape, as_key: bool) -> bool {
     // A newtype can wrap itself.
     let mut wrappers = 0;
     while wrappers < 64 {
         let definition = match shape {
-            Shape::String | Shape::Char | Shape::Broken => return true,
+            Shape::String | Shape::Char | Shape::Format(_) | Shape::Url | Shape::Broken => {
+                return true;
+            }
             Shape::Integer(_) | Shape::Bool => return !as_key,
             Shape::Named(link) => link.definition(),
             _ => None,
@@ -343,7 +357,7 @@ const fn is_distinct(mut shape: &Shape, as_key: bool) -> bool {
         match (&definition.layout, definition.wrapped()) {
             (Layout::Choice(Values::Strings), _) => return true,
             (Layout::Choice(Values::Integers | Values::Mixed), _) => return !as_key,
-            (Layout::Struct, Some(field)) => shape = field.shape,
+            (_, Some(field)) => shape = field.shape,
             _ => return false,
         }
         wrappers += 1;

@@ -8,6 +8,7 @@ mod collect;
 mod cycles;
 mod doc;
 mod fit;
+mod lacking;
 mod list;
 mod merge;
 mod message;
@@ -19,6 +20,7 @@ mod unroll;
 mod values;
 
 use self::collect::Graph;
+pub use self::cycles::nesting;
 pub use self::doc::escape;
 pub use self::fit::check_field;
 use self::list::{Index, List};

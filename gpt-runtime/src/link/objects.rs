@@ -263,12 +263,24 @@ impl Writer<'_> {
     }
 
     const fn field(&mut self, instance: usize, field: &Field) {
-        self.schema(
-            instance,
-            field.shape,
-            field.limits,
-            self.docs(instance).and(field.doc),
-        );
+        let docs = self.docs(instance).and(field.doc).and(self.default(field));
+        self.schema(instance, field.shape, field.limits, docs);
+    }
+
+    /// What a model is told of the value that a field has when it is left out.
+    const fn default(&self, field: &Field) -> &'static str {
+        match field.shape {
+            _ if !matches!(field.presence, Presence::Defaulted) => "",
+            Shape::Bool => "Default: false",
+            Shape::Integer(_) | Shape::Float(_) | Shape::Decimal(_) => "Default: 0",
+            Shape::String => r#"Default: \"\""#,
+            Shape::List(_) | Shape::Set(_) => "Default: []",
+            Shape::Map(..) => "Default: {}",
+            shape => match self.plan.graph.definition(shape) {
+                Some(definition) => definition.default,
+                None => "",
+            },
+        }
     }
 
     const fn variant(&self, instance: usize, variant: usize) -> &'static Variant {

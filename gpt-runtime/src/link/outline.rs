@@ -31,6 +31,8 @@ pub struct Outline {
     pub(super) length: [u32; MAX_INSTANCES],
     /// The form's length in bytes.
     pub size: usize,
+    /// Whether `decode` may refuse what the form admits.
+    pub ruled: bool,
 }
 
 impl Outline {
@@ -41,6 +43,7 @@ impl Outline {
             suffix: [0; _],
             length: [0; _],
             size: 0,
+            ruled: plan.graph.ruled,
         };
         outline.find_scalars(plan);
         outline = Writer::new(plan, outline, Stage::Count, &mut []).count_uses();
@@ -87,6 +90,8 @@ impl Outline {
                             | Shape::Float(_)
                             | Shape::String
                             | Shape::Char
+                            | Shape::Url
+                            | Shape::Decimal(_)
                             | Shape::Format(_)
                             | Shape::Either(..)
                     ),

@@ -20,7 +20,7 @@ pub(super) enum Stage {
 /// The doc comments that make up one `description`, outermost first.
 #[derive(Clone, Copy)]
 pub(super) struct Docs {
-    parts: [&'static str; 4],
+    parts: [&'static str; 6],
     len: usize,
     /// Past a type's first level, nothing is added.
     muted: bool,
@@ -162,7 +162,11 @@ impl<'a> Writer<'a> {
                 docs,
             );
         }
-        self.open(docs);
+        self.open(docs.and(if let Shape::Url = shape {
+            "An absolute URL."
+        } else {
+            ""
+        }));
         self.shape_keywords(outer, shape, limits, docs.inner());
         self.put("}");
     }

@@ -1,8 +1,8 @@
 //! Renders scalars and collections.
 
 use super::render::{Docs, Writer};
-use crate::int::{Int, MAX_SAFE};
-use crate::limits::{Count, Limits, Range, Span, word};
+use crate::int::Int;
+use crate::limits::{Count, F32_MAX, Limits, Range, word};
 use crate::shape::{Shape, Style, Values, Variant, Whole};
 
 const NULL: &str = r#""type":"null""#;
@@ -23,9 +23,15 @@ impl Writer<'_> {
             Shape::Null | Shape::Broken | Shape::Named(_) | Shape::Free => self.put(NULL),
             Shape::Bool => self.put(r#""type":"boolean""#),
             Shape::Integer(whole) => self.integer(whole, limits),
-            Shape::Float(_) => self.float(limits),
+            Shape::Float(max) => self.float(*max, limits),
+            Shape::Decimal(_) if limits.has(word::RANGE | word::MULTIPLE_OF) => {
+                self.float(f64::MAX, limits)
+            }
+            Shape::Decimal(text) => {
+                self.either(outer, [&Shape::Float(f64::MAX), text], limits, docs)
+            }
             Shape::Char => self.string(Count::exactly(1)),
-            Shape::String => {
+            Shape::String | Shape::Url => {
                 self.string(limits.len);
                 if let Some((format, _)) = limits.format {
                     self.put(r#","format":""#);
@@ -150,11 +156,17 @@ impl Writer<'_> {
         self.number(r#""type":"integer","minimum":"#, low);
         self.number(r#","maximum":"#, high);
         if limits.multiple_of > 1 {
-            self.number(r#","multipleOf":"#, Int::new(false, limits.multiple_of));
+            self.factor(limits);
         }
     }
 
-    const fn float(&mut self, limits: &Limits) {
+    const fn factor(&mut self, limits: &Limits) {
+        self.put(r#","multipleOf":"#);
+        self.put(limits.factor);
+    }
+
+    /// A number that a type with values up to `most` holds.
+    const fn float(&mut self, most: f64, limits: &Limits) {
         let min = if limits.has(word::EXCLUSIVE_MIN) {
             r#","exclusiveMinimum":"#
         } else {
@@ -167,21 +179,38 @@ impl Writer<'_> {
         };
         self.put(r#""type":"number""#);
         let (low, high) = match limits.range {
-            Range::Floats(low, high) => {
-                self.put(min);
-                self.put(low);
-                self.put(max);
-                return self.put(high);
-            }
-            Range::Integers(Span {
-                low: Some(low),
-                high,
-                ..
-            }) => (low, high),
-            _ => (Int::of(-MAX_SAFE), Int::of(MAX_SAFE)),
+            Range::Integers(span) => (span.low, span.high),
+            _ => (None, None),
         };
-        self.number(min, low);
-        self.number(max, high);
+        self.end(
+            min,
+            low,
+            if limits.floats.0 < -most {
+                F32_MAX.1[0]
+            } else {
+                limits.ends.0
+            },
+        );
+        self.end(
+            max,
+            high,
+            if limits.floats.1 > most {
+                F32_MAX.1[1]
+            } else {
+                limits.ends.1
+            },
+        );
+        if limits.has(word::MULTIPLE_OF) {
+            self.factor(limits);
+        }
+    }
+
+    const fn end(&mut self, keyword: &str, whole: Option<Int>, otherwise: &str) {
+        if let Some(whole) = whole {
+            return self.number(keyword, whole);
+        }
+        self.put(keyword);
+        self.put(otherwise);
     }
 
     const fn array(
@@ -256,7 +285,7 @@ impl Writer<'_> {
         self.put(r#""anyOf":[{"#);
         self.string(limits.len);
         self.put("},{");
-        self.float(&Limits::NONE);
+        self.float(f64::MAX, limits.of_free_numbers());
         self.put(r#"},{"type":"boolean"},{"type":"null""#);
         if !self.plan.instances.at(instance).last {
             self.put("},{");

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::mem::replace;
 use std::ops::Range;
 
-use super::fault::Fault;
+use super::fault::{Fault, Hint};
 use super::{Levels, Mode, Reader, Step};
 use crate::Rule;
 use crate::shape::Id;
@@ -37,6 +37,11 @@ struct Outcome {
 }
 
 impl Retries {
+    /// From now on, each union's outcome is kept.
+    pub fn remember(&mut self) {
+        self.memory.get_or_insert_default();
+    }
+
     /// Notes that what is being read depends on how deeply the type `id` has nested.
     #[inline]
     pub fn consult(&mut self, id: Id) {
@@ -71,7 +76,7 @@ impl Memory {
 
     /// The union began when `since` types had been consulted.
     #[cold]
-    fn remember(
+    fn keep(
         &mut self,
         key: (Id, usize),
         levels: Levels<'_>,
@@ -144,7 +149,7 @@ impl Reader<'_> {
                 (Err(_), Some(fault)) => Err(fault),
                 _ => Ok((attempts.branches.start, end)),
             };
-            memory.remember((id, start), levels, since, result);
+            memory.keep((id, start), levels, since, result);
         }
         value
     }
@@ -154,11 +159,12 @@ impl Attempts {
     /// Goes back for the next branch, and says whether there is one.
     fn retreat(&mut self, reader: &mut Reader<'_>) -> bool {
         reader.seek(self.start);
+        reader.lost.take_if(|offset| *offset >= self.start);
         self.reads = self
             .reads
             .saturating_add(replace(&mut reader.retries.reads, 1));
         if self.reads > MAX_READS {
-            reader.retries.memory.get_or_insert_default();
+            reader.retries.remember();
         }
         let fault = reader.fault.take().expect("a reader that stops says why");
         let best = self.best.get_or_insert(fault);
@@ -173,7 +179,12 @@ impl Attempts {
                     Rule::WrongType {
                         expected: other, ..
                     },
-                ) => *expected = expected.or(other),
+                ) => {
+                    *expected = expected.or(other);
+                    if let Hint::Nullable = fault.hint {
+                        best.hint = fault.hint;
+                    }
+                }
                 (Rule::WrongType { .. }, _) | (_, Rule::CutOff) => *best = fault,
                 _ => {}
             }

@@ -27,6 +27,10 @@ pub struct Reader<'de> {
     pub(super) fault: Option<Fault>,
     pub(super) missed: Option<Missed>,
     pub(super) retries: Retries,
+    /// What a user's rule said.
+    pub(super) message: Option<Box<str>>,
+    /// The first key that its own type took for an earlier one.
+    pub(super) lost: Option<usize>,
 }
 
 impl<'de> Reader<'de> {
@@ -42,6 +46,8 @@ impl<'de> Reader<'de> {
             fault: None,
             missed: None,
             retries: Retries::default(),
+            message: None,
+            lost: None,
         };
         match body.as_bytes().last_chunk::<WINDOW>() {
             Some(last) => reader.tail[..WINDOW].copy_from_slice(last),

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::fault::{Fault, Missed};
+use super::fault::Fault;
 use super::walk::{self, Entry, Frame};
-use super::{Reader, Text};
+use super::{Reader, detail};
 use crate::{Rejection, Rule, Types};
 
 /// Explains a body that is not UTF-8. If it only ends within a character of a string, this gives the
@@ -46,6 +46,7 @@ pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
         mut rule,
         mut offset,
         enclosing,
+        hint,
     } = fault;
     if enclosing && let Some(frame) = path.pop() {
         offset = frame.start;
@@ -60,9 +61,8 @@ pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
         (Rule::Syntax { .. }, None) if at_start => rule = Rule::NotJson,
         (Rule::RepeatedName, Some(Entry::Member(_, start))) => offset = *start,
         (Rule::UnknownMember { .. }, Some(Entry::Member(name, _))) => {
-            let missed = stopped.missed.filter(|missed| missed.offset == offset);
             rule = Rule::UnknownMember {
-                nearest: missed.and_then(|missed| nearest(*name, &missed)),
+                nearest: detail::nearest(*name, &detail::known_names(stopped, offset)),
             };
         }
         (
@@ -84,6 +84,7 @@ pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
         _ => {}
     }
     Rejection::new(rule, offset, pointer(&path))
+        .because(detail::reason(stopped, rule, offset, hint))
 }
 
 /// Whether the string that `json` begins with begins, itself, as an `expected` object or array.
@@ -114,21 +115,4 @@ fn pointer(path: &[Frame<'_>]) -> String {
         }
     }
     pointer
-}
-
-/// The known name that `name` is most likely a slip for.
-fn nearest(name: Text<'_>, missed: &Missed) -> Option<&'static str> {
-    /// A longer name is no slip, and comparing it would take long.
-    const LONGEST: usize = 256;
-
-    if name.raw.len() > LONGEST {
-        return None;
-    }
-    let name = name.unescape().to_lowercase();
-    let known = missed.tables.iter().flatten().flat_map(|names| names.texts);
-    known
-        .map(|&known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
-        .filter(|(distance, known)| 2 * distance <= known.len().max(name.len()))
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, known)| known)
 }

@@ -1,6 +1,7 @@
 //! How a reader records why it stopped.
 
 use super::{Names, Reader};
+use crate::shape::Field;
 use crate::{Rule, Types};
 
 /// The result of one reading step.
@@ -15,6 +16,19 @@ pub(super) struct Fault {
     pub offset: usize,
     /// The array or object around `offset` is at fault, not what stands there.
     pub enclosing: bool,
+    pub hint: Hint,
+}
+
+/// What else the form says about the place of a fault.
+#[derive(Clone, Copy)]
+pub(super) enum Hint {
+    None,
+    /// The value could have been `null`.
+    Nullable,
+    /// The member that is missing is a tag, with these values.
+    Tag(&'static [&'static str]),
+    /// It is among these fields. They were merged into the others, if the offset is within the same object.
+    Fields(&'static [Field], Option<(usize, &'static [Field])>),
 }
 
 /// The furthest member name that was looked up in vain, and the names that it could have been.
@@ -37,6 +51,7 @@ impl Reader<'_> {
             rule,
             offset,
             enclosing: false,
+            hint: Hint::None,
         })
     }
 
@@ -52,6 +67,7 @@ impl Reader<'_> {
             rule,
             offset: self.offset(),
             enclosing: true,
+            hint: Hint::None,
         })
     }
 
@@ -62,7 +78,45 @@ impl Reader<'_> {
             rule,
             offset: self.offset() - 1,
             enclosing: true,
+            hint: Hint::None,
         })
+    }
+
+    /// Blames the object just read for lacking the member `name`.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn missing(&mut self, name: &'static str, hint: Hint) -> Stop {
+        self.record(Fault {
+            rule: Rule::MissingMember { name },
+            offset: self.offset() - 1,
+            enclosing: true,
+            hint,
+        })
+    }
+
+    /// The value at `start` was an `Option`'s.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn was_nullable(&mut self, start: usize) {
+        if let Some(fault) = &mut self.fault
+            && fault.offset == start
+            && !fault.enclosing
+        {
+            fault.hint = Hint::Nullable;
+        }
+    }
+
+    /// What failed was merged into `fields`, in the object around `offset`.
+    #[cold]
+    pub(super) fn was_merged(&mut self, offset: usize, fields: &'static [Field]) {
+        if let Some(Fault {
+            hint: Hint::Fields(_, outer),
+            ..
+        }) = &mut self.fault
+            && outer.is_none_or(|(earlier, _)| earlier == offset)
+        {
+            *outer = Some((offset, fields));
+        }
     }
 
     pub(super) fn is_cut_off(&self) -> bool {

@@ -9,9 +9,19 @@ use crate::shape::Id;
 #[derive(Clone, Copy)]
 pub struct Levels<'a>(Option<&'a Level<'a>>);
 
+/// How a type's levels are counted.
+#[derive(Clone, Copy)]
+pub struct Nesting {
+    /// The type whose count it adds to.
+    pub counter: Id,
+    /// Zero for a type that needs no count.
+    pub depth: u32,
+}
+
 /// One such value. It lives on the stack while the value is read.
 pub struct Level<'a> {
-    id: Id,
+    counter: Id,
+    depth: u32,
     /// How many more times its type may nest.
     left: u32,
     outer: Levels<'a>,
@@ -24,53 +34,55 @@ impl<'a> Levels<'a> {
     #[inline]
     pub(super) fn left(self, id: Id) -> Option<u32> {
         let mut levels = std::iter::successors(self.0, |level| level.outer.0);
-        Some(levels.find(|level| level.id == id)?.left)
+        Some(levels.find(|level| level.counter == id)?.left)
     }
 
-    /// Enters a value of the type `id`. The cursor is before it, or `within` it if it is an object.
+    /// Enters a value. The cursor is before it, or `within` it if it is an object.
     #[inline]
     pub fn enter(
         self,
         reader: &mut Reader<'_>,
-        id: Id,
-        depth: u32,
+        Nesting { counter, depth }: Nesting,
         within: bool,
     ) -> Step<Level<'a>> {
-        reader.retries.consult(id);
-        match self.left(id).unwrap_or(depth).checked_sub(1) {
-            Some(left) => Ok(Level {
-                id,
-                left,
-                outer: self,
-            }),
-            None => Err(reader.too_deep(depth, within)),
+        let mut left = u32::MAX;
+        if depth > 0 {
+            reader.retries.consult(counter);
+            left = self
+                .left(counter)
+                .unwrap_or(depth)
+                .checked_sub(1)
+                .ok_or_else(|| reader.too_deep(depth, within))?;
         }
+        Ok(Level {
+            counter,
+            depth,
+            left,
+            outer: self,
+        })
     }
 }
 
 impl Level<'_> {
     #[inline]
     pub fn inside(&self) -> Levels<'_> {
-        Levels(Some(self))
+        if self.depth > 0 {
+            Levels(Some(self))
+        } else {
+            self.outer
+        }
     }
 
     /// Admits a variant, unless this is the last level and the variant is `dropped` there.
     #[inline]
-    pub fn admit(
-        &self,
-        reader: &mut Reader<'_>,
-        dropped: bool,
-        depth: u32,
-        within: bool,
-    ) -> Step<()> {
+    pub fn admit(&self, reader: &mut Reader<'_>, dropped: bool, within: bool) -> Step<()> {
         if dropped {
-            reader.retries.consult(self.id);
+            reader.retries.consult(self.counter);
+            if self.left == 0 {
+                return Err(reader.too_deep(self.depth, within));
+            }
         }
-        if dropped && self.left == 0 {
-            Err(reader.too_deep(depth, within))
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 }
 

@@ -7,6 +7,8 @@ mod array;
 mod attempts;
 mod choice;
 mod cursor;
+mod custom;
+mod detail;
 mod digits;
 mod explain;
 mod fault;
@@ -25,8 +27,9 @@ mod walk;
 
 pub use self::choice::Scalar;
 pub use self::cursor::Reader;
+pub use self::custom::{FirstPass, first_pass};
 pub use self::fault::Step;
-pub use self::levels::Levels;
+pub use self::levels::{Levels, Nesting};
 pub use self::mode::{Build, Check, Mode};
 pub use self::names::{Names, Table};
 pub use self::object::{Join, Members, object};
@@ -36,12 +39,22 @@ pub(crate) use self::text::Text;
 use crate::limits::Limits;
 use crate::{Decode, Rejection};
 
-/// Reads a whole body as a `T`.
+/// Reads a whole body as a `T`, after the `first` pass if there is one.
 #[inline]
-pub fn run<'de, M: Mode, T: Decode<'de>>(body: &'de [u8]) -> Result<M::Out<T>, Rejection> {
+pub fn run<'de, M: Mode, T: Decode<'de>>(
+    body: &'de [u8],
+    first: Option<FirstPass>,
+) -> Result<M::Out<T>, Rejection> {
     Reader::with(utf8(body)?, |reader| {
+        if let Some(first) = first
+            && first(reader).is_err()
+        {
+            return Err(explain::fault(reader));
+        }
         match T::__read::<M>(reader, &Limits::NONE, Levels::TOP) {
-            Ok(value) if reader.end().is_ok() => Ok(value),
+            Ok(value) if reader.end().is_ok() && (!M::BUILDS || reader.nothing_lost().is_ok()) => {
+                Ok(value)
+            }
             _ => Err(explain::fault(reader)),
         }
     })

@@ -13,6 +13,10 @@ pub trait Mode {
     fn make<T>(make: impl FnOnce(Self::Proof) -> T) -> Self::Out<T>;
     fn take<T>(proof: Self::Proof, out: Self::Out<T>) -> T;
     fn update<T>(out: &mut Self::Out<T>, update: impl FnOnce(Self::Proof, &mut T));
+    fn try_map<T, U, E>(
+        out: Self::Out<T>,
+        map: impl FnOnce(T) -> Result<U, E>,
+    ) -> Result<Self::Out<U>, E>;
 
     #[inline]
     fn map<T, U>(out: Self::Out<T>, map: impl FnOnce(T) -> U) -> Self::Out<U> {
@@ -38,6 +42,11 @@ impl Mode for Check {
 
     #[inline]
     fn update<T>((): &mut (), _: impl FnOnce(Infallible, &mut T)) {}
+
+    #[inline]
+    fn try_map<T, U, E>((): (), _: impl FnOnce(T) -> Result<U, E>) -> Result<(), E> {
+        Ok(())
+    }
 }
 
 /// Builds the value.
@@ -61,5 +70,10 @@ impl Mode for Build {
     #[inline]
     fn update<T>(out: &mut T, update: impl FnOnce((), &mut T)) {
         update((), out);
+    }
+
+    #[inline]
+    fn try_map<T, U, E>(out: T, map: impl FnOnce(T) -> Result<U, E>) -> Result<U, E> {
+        map(out)
     }
 }

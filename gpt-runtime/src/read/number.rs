@@ -100,17 +100,20 @@ impl<'de> Reader<'de> {
         limits: &Limits,
         narrow: impl FnOnce(f64) -> Option<T>,
     ) -> Option<T> {
+        if limits.has(word::MULTIPLE_OF) {
+            return None;
+        }
         let decimal = digits::short_decimal(self.window(0), limits)?;
         let value = digits::nearest(self.window(0), &decimal)
             .filter(|value| (limits.floats.0..=limits.floats.1).contains(value));
         narrow(value?).inspect(|_| self.advance(decimal.len))
     }
 
-    /// Reads a float in any spelling.
+    /// Reads a float in any spelling, for a type that holds up to `max`.
     #[cold]
-    pub(crate) fn float(&mut self, limits: &Limits) -> Step<(f64, Numeral<'de>)> {
+    pub(crate) fn float(&mut self, max: f64, limits: &Limits) -> Step<(f64, Numeral<'de>)> {
         let numeral = self.numeral(Types::NUMBER)?;
-        let (low, high) = limits.floats;
+        let (low, high) = limits.of_float(max);
         let rule = match numeral.nearest::<f64>() {
             value if value < low => {
                 let exclusive = limits.has(word::EXCLUSIVE_MIN);
@@ -128,6 +131,13 @@ impl<'de> Reader<'de> {
                         high
                     }),
                     exclusive,
+                }
+            }
+            _ if limits.has(word::MULTIPLE_OF)
+                && !numeral.is_multiple(limits.multiple_of, limits.places) =>
+            {
+                Rule::MultipleOf {
+                    factor: Number::float(limits.factor.parse().expect("a factor is a number")),
                 }
             }
             value => return Ok((value, numeral)),

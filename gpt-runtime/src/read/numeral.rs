@@ -66,6 +66,19 @@ impl Numeral<'_> {
         }
     }
 
+    /// Whether it is a multiple of the number with these digits, of which `places` follow the point.
+    pub fn is_multiple(&self, factor: u128, places: u32) -> bool {
+        let (digits, power) = self.significant();
+        let Ok(zeros) = usize::try_from(power + i64::from(places)) else {
+            return digits.count() == 0;
+        };
+        // No factor has more twos or fives in it than it has bits, so further zeros change nothing.
+        let digits = digits.chain(std::iter::repeat_n(b'0', zeros.min(128)));
+        digits.fold(0, |rest, digit| {
+            (rest * 10 + u128::from(digit - b'0')) % factor
+        }) == 0
+    }
+
     /// The nearest float, or an infinity.
     pub fn nearest<F: std::str::FromStr<Err: std::fmt::Debug>>(&self) -> F {
         /// Digits past these only matter by not all being zero.

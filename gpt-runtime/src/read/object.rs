@@ -5,9 +5,10 @@
 //! own. The fills take turns until the object ends, or none of them can move.
 
 use super::cursor::WINDOW;
-use super::fault::Stop;
+use super::fault::{Hint, Stop};
 use super::space::Turn;
 use super::{Levels, Mode, Names, Reader, Step};
+use crate::shape::Field;
 use crate::{Decode, Rule, Types};
 
 /// In place of a member's position: the next member is another type's, or there is none.
@@ -17,7 +18,7 @@ pub(super) const NO_KEY: usize = usize::MAX;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no members to merge into the object around it",
     label = "not a struct or a tagged enum",
-    note = "`flatten`, and a newtype variant under `tag`, need a struct or a tagged enum",
+    note = "`flatten`, and a newtype variant under `tag`, need a struct or a tagged enum; a form's objects are closed, so a map cannot take the other members",
     note = "give the value a name of its own: remove `flatten`, or write the variant as `Variant {{ value: ... }}`"
 )]
 pub trait Members<'de>: Decode<'de> {
@@ -28,17 +29,19 @@ pub trait Members<'de>: Decode<'de> {
         join: J,
     ) -> Step<M::Out<Self>>;
 
-    /// Joins `others`, flattened. The value will be in `slot`.
+    /// Joins `others`, flattened as one of `fields`. The value will be in `slot`.
     #[inline]
     fn __join<M: Mode, J: Join<'de>>(
         others: J,
         slot: &mut Option<M::Out<Self>>,
         levels: Levels<'_>,
+        fields: &'static [Field],
     ) -> impl Join<'de> {
         Flattened::<J, M, Self> {
             others,
             slot,
             levels,
+            fields,
         }
     }
 }
@@ -165,6 +168,7 @@ struct Flattened<'a, 'b, J, M: Mode, T> {
     others: J,
     slot: &'a mut Option<M::Out<T>>,
     levels: Levels<'b>,
+    fields: &'static [Field],
 }
 
 impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_, J, M, T> {
@@ -174,11 +178,9 @@ impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_
         reader: &mut Reader<'de>,
         fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
     ) -> Step<()> {
-        *self.slot = Some(T::__members::<M, _>(
-            reader,
-            self.levels,
-            With(self.others, fill),
-        )?);
+        let start = reader.offset();
+        let value = T::__members::<M, _>(reader, self.levels, With(self.others, fill));
+        *self.slot = Some(value.inspect_err(|_| reader.was_merged(start, self.fields))?);
         Ok(())
     }
 }
@@ -315,18 +317,39 @@ impl Reader<'_> {
         self.fail(Rule::RepeatedName)
     }
 
-    /// Makes sure that the object just read had the member `name`.
+    /// Makes sure that the object just read had the member `name`, which is one of `fields`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn required<T>(&mut self, slot: Option<T>, name: &'static str) -> Step<T> {
+    pub fn required<T>(
+        &mut self,
+        slot: Option<T>,
+        name: &'static str,
+        fields: &'static [Field],
+    ) -> Step<T> {
         match slot {
             Some(value) => Ok(value),
-            None => Err(self.missing(name)),
+            None => Err(self.lacks(name, fields)),
         }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn missing(&mut self, name: &'static str) -> Stop {
-        self.fail_closed(Rule::MissingMember { name })
+    fn lacks(&mut self, name: &'static str, fields: &'static [Field]) -> Stop {
+        self.missing(name, Hint::Fields(fields, None))
+    }
+}
+
+impl<'de> Reader<'de> {
+    /// The value of such a member under `auto`, where an `Option` may be left out.
+    #[inline]
+    pub fn absent<M: Mode, T: Decode<'de>>(
+        &mut self,
+        name: &'static str,
+        fields: &'static [Field],
+    ) -> Step<M::Out<T>> {
+        if const { T::SHAPE.is_option() } {
+            Ok(M::make(|_| T::__none()))
+        } else {
+            Err(self.lacks(name, fields))
+        }
     }
 }

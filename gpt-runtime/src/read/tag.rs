@@ -3,10 +3,9 @@
 //! Before a late tag, the reader takes those *early* members that are read alike whichever variant they
 //! turn out to belong to. At the first other member, it looks ahead for the tag and comes back.
 
-use super::fault::Stop;
+use super::fault::Hint;
 use super::object::{NO_KEY, With};
 use super::{Join, Names, Reader, Step, Text};
-use crate::Rule;
 
 /// What a tagged enum's reader knows before it knows the variant.
 pub struct Tagging {
@@ -109,7 +108,10 @@ impl<'de> Reader<'de> {
         };
         match read & !tagging.owned[variant] {
             0 => Ok((variant, ahead)),
-            strays => Err(self.stray(tagging, start, strays)),
+            strays => {
+                self.seek_stray(tagging, start, strays);
+                Ok((variant, true))
+            }
         }
     }
 
@@ -118,16 +120,17 @@ impl<'de> Reader<'de> {
         // What is unknown here is not known to be wrong, nor what it is a slip for.
         self.missed.take_if(|missed| missed.offset == start);
         if self.find_member(|name| name.equals(tag))?.is_none() {
-            return Err(self.missing(tag));
+            return Err(self.missing(tag, Hint::Tag(tagging.variants.texts)));
         }
         let variant = self.choice(tagging.variants)?;
         self.seek(start);
         Ok(variant)
     }
 
-    /// Blames the first of the early members that are `strays`: those that the variant does not have.
+    /// Goes back to the first of the early members that are `strays`: those that the variant does not have.
+    /// Its reader will stop there, and knows what it has instead.
     #[cold]
-    fn stray(&mut self, tagging: &Tagging, start: usize, strays: u64) -> Stop {
+    fn seek_stray(&mut self, tagging: &Tagging, start: usize, strays: u64) {
         let is_stray = |name: Text<'_>| {
             tagging
                 .early
@@ -136,12 +139,16 @@ impl<'de> Reader<'de> {
         };
         self.seek(start);
         let offset = self.find_member(is_stray).ok().flatten().unwrap_or(start);
-        self.fail_at(offset, Rule::UnknownMember { nearest: None })
+        self.seek(offset);
+        self.missed = None;
     }
 
     /// Moves to the value of the next member that is `wanted`, and gives the offset of its name.
     /// If there is none, it moves past the object's end.
-    fn find_member(&mut self, wanted: impl Fn(Text<'de>) -> bool) -> Step<Option<usize>> {
+    pub(super) fn find_member(
+        &mut self,
+        mut wanted: impl FnMut(Text<'de>) -> bool,
+    ) -> Step<Option<usize>> {
         while !self.close_object() {
             let (offset, name) = (self.offset(), self.text()?);
             self.colon()?;

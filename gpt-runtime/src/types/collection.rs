@@ -8,14 +8,14 @@ use crate::read::{Levels, Mode, Reader, Seen, Step};
 use crate::shape::Shape;
 use crate::{Decode, Rule};
 
-/// Reads an array into a `C`, adding each element with `add`.
+/// Reads an array into a `C`, adding each element with `add`, which says whether it was kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn elements<'de, M: Mode, C: Default, T: Decode<'de>, R>(
+fn elements<'de, M: Mode, C: Default, T: Decode<'de>>(
     reader: &mut Reader<'de>,
     limits: &Limits,
     levels: Levels<'_>,
     unique: bool,
-    add: impl Fn(&mut C, T) -> R,
+    add: impl Fn(&mut C, T) -> bool,
 ) -> Step<M::Out<C>> {
     let mut collection = M::make(|_| C::default());
     let mut seen = unique.then(Seen::default);
@@ -29,7 +29,9 @@ fn elements<'de, M: Mode, C: Default, T: Decode<'de>, R>(
                 seen.note(reader, start, Rule::UniqueItems)?;
             }
             M::update(&mut collection, |proof, collection| {
-                drop(add(collection, M::take(proof, element)))
+                if !add(collection, M::take(proof, element)) {
+                    reader.lose(start);
+                }
             });
             Ok(())
         },
@@ -48,11 +50,18 @@ fn entries<'de, M: Mode, C: Default, K: Decode<'de>, V: Decode<'de>>(
     let mut map = M::make(|_| C::default());
     reader.map(
         limits.items,
-        |reader| K::__read::<M>(reader, limits.of_keys(), levels),
-        |reader, key| {
+        |reader| {
+            Ok((
+                reader.offset(),
+                K::__read::<M>(reader, limits.of_keys(), levels)?,
+            ))
+        },
+        |reader, (start, key)| {
             let value = V::__read::<M>(reader, limits.of_elements(), levels)?;
             M::update(&mut map, |proof, map| {
-                drop(add(map, M::take(proof, key), M::take(proof, value)))
+                if add(map, M::take(proof, key), M::take(proof, value)).is_some() {
+                    reader.lose(start);
+                }
             });
             Ok(())
         },
@@ -64,7 +73,10 @@ macro_rules! list {
     ([$($params:tt)*] $ty:ty $(where $bounds:tt)?, $add:ident) => {
         form! { <T> [$($params)*] $ty $(where $bounds)? = Shape::List(T::SHAPE);
             |'de, M, reader, limits, levels| {
-                elements::<M, Self, T, _>(reader, limits, levels, limits.has(word::UNIQUE), Self::$add)
+                elements::<M, Self, T>(reader, limits, levels, limits.has(word::UNIQUE), |list, element| {
+                    list.$add(element);
+                    true
+                })
             }
         }
     };
@@ -73,7 +85,7 @@ macro_rules! list {
 macro_rules! set {
     ([$($params:tt)*] $ty:ty where $bounds:tt) => {
         form! { <T> [$($params)*] $ty where $bounds = Shape::Set(T::SHAPE);
-            |'de, M, reader, limits, levels| elements::<M, Self, T, _>(reader, limits, levels, true, Self::insert)
+            |'de, M, reader, limits, levels| elements::<M, Self, T>(reader, limits, levels, true, Self::insert)
         }
     };
 }

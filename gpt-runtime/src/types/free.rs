@@ -1,6 +1,6 @@
 //! `serde_json::Value`, as a bounded free-form value.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use crate::Types;
 use crate::limits::Limits;
@@ -47,13 +47,14 @@ fn value<M: Mode>(reader: &mut Reader<'_>, limits: &Limits, level: u32) -> Step<
             .counted_text(limits.len)
             .map(|text| M::make(|_| Value::from(text.unescape()))),
         Types::NUMBER => {
-            // A free-form value's numbers have the default range, whatever else the field holds.
-            let (float, numeral) = reader.float(&Limits::NONE)?;
+            let (float, numeral) = reader.float(f64::MAX, limits.of_free_numbers())?;
             Ok(M::make(|_| {
-                numeral
+                let whole = numeral
                     .text
-                    .parse::<i64>()
-                    .map_or(Value::from(float), Value::from)
+                    .parse::<i128>()
+                    .ok()
+                    .and_then(Number::from_i128);
+                whole.map_or(Value::from(float), Value::from)
             }))
         }
         Types::BOOLEAN => reader

@@ -28,6 +28,9 @@ macro_rules! form {
 #[cfg(any(feature = "jiff", feature = "chrono04"))]
 mod calendar;
 mod collection;
+#[cfg(feature = "rust_decimal")]
+mod decimal;
+mod duration;
 mod formatted;
 #[cfg(feature = "serde_json")]
 mod free;

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 use crate::int::Int;
-use crate::limits::{Limits, word};
+use crate::limits::{F32_MAX, Limits, word};
 use crate::shape::{Shape, Whole};
 
 form! { [] bool = Shape::Bool;
@@ -38,8 +38,8 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 macro_rules! float {
-    ($ty:ty, $narrow:expr, $inside:expr) => {
-        form! { [] $ty = Shape::Float(<$ty>::MAX as f64);
+    ($ty:ty, $max:expr, $narrow:expr, $inside:expr) => {
+        form! { [] $ty = Shape::Float($max);
             |'de, M, reader, limits, _| {
                 if M::BUILDS {
                     if let Some(value) = reader.quick_float(limits, $narrow) {
@@ -48,15 +48,15 @@ macro_rules! float {
                 } else if reader.skip_sure_float(limits) {
                     return Ok(M::make(|_| unreachable!("nothing is built")));
                 }
-                let (value, numeral) = reader.float(limits)?;
+                let (value, numeral) = reader.float($max, limits)?;
                 Ok(M::make(|_| $inside($narrow(value).unwrap_or_else(|| numeral.nearest()), limits)))
             }
         }
     };
 }
 
-float!(f64, Some, |value, _| value);
-float!(f32, to_f32, inside);
+float!(f64, f64::MAX, Some, |value, _| value);
+float!(f32, F32_MAX.0, to_f32, inside);
 
 /// Rounding can land on an end that the range leaves out.
 #[inline]

@@ -1,6 +1,7 @@
-//! Strings and `char`.
+//! Strings, paths, URLs and `char`.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ macro_rules! strings {
     )*};
 }
 
-strings!(String, Box<str>, Rc<str>, Arc<str>);
+strings!(String, Box<str>, Rc<str>, Arc<str>, PathBuf);
 #[cfg(feature = "compact_str010")]
 strings!(compact_str::CompactString);
 
@@ -48,6 +49,15 @@ impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
     ) -> Step<M::Out<Self>> {
         Self::__read::<M>(reader, limits, levels)
     }
+}
+
+#[cfg(feature = "url")]
+form! { [] url::Url = Shape::Url;
+    |'de, M, reader, limits, _| reader.convert::<M, _, Self, _>(
+        false,
+        |reader| reader.bounded_text(limits).map(|text| M::make(|_| text)),
+        |text: crate::read::Text<'de>, _| Self::parse(&text.unescape()).map_err(|error| format!("not a URL: {error}")),
+    )
 }
 
 form! { [] char = Shape::Char;

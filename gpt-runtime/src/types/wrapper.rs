@@ -8,12 +8,34 @@ use crate::read::{Join, Levels, Members, Mode, Reader, Step};
 use crate::shape::Shape;
 use crate::{Decode, Form};
 
-form! { <T> [] Option<T> = Shape::Option(T::SHAPE);
-    |'de, M, reader, limits, levels| {
+#[diagnostic::do_not_recommend]
+impl<T: Form> Form for Option<T> {
+    const SHAPE: &'static Shape = &Shape::Option(T::SHAPE);
+}
+
+#[diagnostic::do_not_recommend]
+impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __read<M: Mode>(
+        reader: &mut Reader<'de>,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Step<M::Out<Self>> {
         if reader.take_null() {
             return Ok(M::make(|_| None));
         }
-        T::__read::<M>(reader, limits, levels).map(|value| M::map(value, Some))
+        let start = reader.offset();
+        match T::__read::<M>(reader, limits, levels) {
+            Ok(value) => Ok(M::map(value, Some)),
+            Err(stop) => {
+                reader.was_nullable(start);
+                Err(stop)
+            }
+        }
+    }
+
+    fn __none() -> Self {
+        None
     }
 }
 
@@ -56,6 +78,10 @@ macro_rules! pointers {
                     return T::__boxed::<M>(reader, limits, levels).map(|value| M::map::<Box<T>, Self>(value, Self::from));
                 }
                 T::__read::<M>(reader, limits, levels).map(|value| M::map(value, Self::new))
+            }
+
+            fn __none() -> Self {
+                Self::new(T::__none())
             }
         }
 

@@ -7,23 +7,25 @@ macro_rules! forms {
 
 /// Defines `subjects`, which lists a module's roots.
 macro_rules! roots {
-    ($($root:ty),* $(,)?) => {
+    ($($root:ident $(<$lifetime:lifetime>)?),* $(,)?) => {
         /// This module's root types.
         pub fn subjects() -> Vec<crate::Subject> {
-            vec![$(crate::subject!($root)),*]
+            vec![$(crate::subject!($root $(<$lifetime>)?)),*]
         }
     };
 }
 
+pub mod auto;
 pub mod collections;
 pub mod enums;
 pub mod lookalikes;
 pub mod recursion;
+pub mod ruled;
 pub mod scalars;
 pub mod strings;
 pub mod structs;
 
-/// Every root type.
+/// Every root type whose `decode` takes all that its form does.
 pub fn subjects() -> Vec<crate::Subject> {
     [
         scalars::subjects(),
@@ -33,6 +35,7 @@ pub fn subjects() -> Vec<crate::Subject> {
         enums::subjects(),
         recursion::subjects(),
         lookalikes::subjects(),
+        auto::subjects(),
     ]
     .concat()
 }

@@ -51,6 +51,19 @@ fn recursion() {
 }
 
 #[test]
+fn auto() {
+    agree(zoo::auto::subjects());
+}
+
+#[test]
+fn rules_beyond_the_form_change_no_verdict_of_the_form() {
+    for subject in zoo::ruled::subjects() {
+        let tally = Trial::new(subject).with_rules().run(1, BODIES);
+        assert!(tally.accepted > BODIES / 10, "{}: {tally}", subject.name);
+    }
+}
+
+#[test]
 fn lookalikes() {
     agree(zoo::lookalikes::subjects());
 }

@@ -114,7 +114,7 @@ fn bodies_of_the_wrong_shape() {
         ),
         (
             br#"{"a/b~\n":0}"#,
-            r"unknown_member: at /a~1b~0\n (byte 1): unknown member",
+            r#"unknown_member: at /a~1b~0\n (byte 1): unknown member; expected one of "name", "code", "even", "share", "step", "list", "map", "host", "act", "shape", "either", "next""#,
         ),
         (
             br#"{"act":{"sped":1,"op":"Go"}}"#,
@@ -126,11 +126,11 @@ fn bodies_of_the_wrong_shape() {
         ),
         (
             br#"{"act":{"speed":1}}"#,
-            r#"missing_member: at /act (byte 7): missing member "op""#,
+            r#"missing_member: at /act (byte 7): missing member "op", which is one of `Go`, `Stop`"#,
         ),
         (
             br#"{"act":{"op":"go"}}"#,
-            "unknown_value: at /act/op (byte 13): unknown value; expected one of `Go`, `Stop`",
+            "unknown_value: at /act/op (byte 13): unknown value; expected one of `Go`, `Stop`; did you mean `Go`?",
         ),
         (
             br#"{"shape":{"Circle":1,"Square":1}}"#,
@@ -146,11 +146,11 @@ fn bodies_of_the_wrong_shape() {
         ),
         (
             br#"{"even":2.5}"#,
-            "wrong_type: at /even (byte 8): wrong type: expected an integer, found a number",
+            "wrong_type: at /even (byte 8): wrong type: expected an integer, found a number that is not whole",
         ),
         (
             br#"{"either":1}"#,
-            "wrong_type: at /either (byte 10): wrong type: expected an array or a boolean, found a number",
+            "wrong_type: at /either (byte 10): wrong type: expected an array or a boolean or null, found a number",
         ),
         (
             br#"{"next":"{}"}"#,
@@ -168,11 +168,11 @@ fn bodies_out_of_bounds() {
         ),
         (
             br#"{"name":"abcd"}"#,
-            "max_length: at /name (byte 8): too long: the maximum is 3 characters",
+            "max_length: at /name (byte 8): too long: the maximum is 3 characters, and it has 4",
         ),
         (
             br#"{"map":{"fives":true}}"#,
-            "max_length: at /map/fives (byte 8): too long: the maximum is 4 characters",
+            "max_length: at /map/fives (byte 8): too long: the maximum is 4 characters, and it has 5",
         ),
         (
             br#"{"list":[]}"#,
@@ -216,7 +216,7 @@ fn bodies_out_of_bounds() {
         ),
         (
             br#"{"host":"nope"}"#,
-            "format: at /host (byte 8): wrong format: expected an IPv4 address, such as 192.0.2.1",
+            "format: at /host (byte 8): wrong format: expected an IPv4 address, such as 192.0.2.1; null is allowed too",
         ),
         (
             br#"{"next":{"next":{}}}"#,
@@ -248,4 +248,68 @@ fn the_start_of_a_valid_body_is_called_cut_off() {
             }
         }
     }
+}
+
+#[test]
+fn a_rejection_says_all_that_would_be_right_at_its_place() {
+    forms! {
+        enum Letter {
+            Alfa, Bravo, Charlie, Delta, Echo, Foxtrot, Golf, Hotel, India, Juliett, Kilo, Lima, Mike,
+            November, Oscar, Papa, Quebec, Romeo, Sierra, Tango, Uniform, Victor, Whiskey, Xray, Yankee, Zulu,
+        }
+        struct Five { a: u8, #[serde(rename = "b\"")] b: u8, c: Option<u8>, d: u8, e: u8, #[serde(default)] f: u8 }
+        struct Point { x: u8, y: u8 }
+        struct Size { w: u8, h: u8 }
+        struct Flat { id: u8, #[serde(flatten)] at: Point, #[serde(flatten)] size: Size }
+        struct Holder { point: Point }
+        struct Around { id: u8, #[serde(flatten)] holder: Holder }
+        #[serde(tag = "op")]
+        enum Move { Go { speed: u8 }, Turn { degrees: u16 } }
+        #[form(root)]
+        enum Any {
+            Letter(Letter),
+            Five(Five),
+            Flat(Flat),
+            Around(Around),
+            Move(Move),
+            Floor(Option<u8>),
+            Maybe(Option<Letter>),
+            Time(jiff::Timestamp),
+            Text(#[form(len = ..=10, format = "date")] String),
+        }
+    }
+    let says = |variant: &str, value: &str| {
+        let rejection = Any::check(&format!(r#"{{"{variant}":{value}}}"#)).unwrap_err();
+        rejection.reason().to_string()
+    };
+    assert_eq!(
+        says("Five", "{}"),
+        r#"missing members "a", "b\"", "c" (which may be null), "d", "e""#
+    );
+    assert_eq!(
+        says("Five", r#"{"e":1,"b\u0022":1,"a":1,"d":1}"#),
+        r#"missing member "c" (which may be null)"#
+    );
+    assert_eq!(
+        says("Flat", r#"{"y":1}"#),
+        r#"missing members "id", "x", "w", "h""#
+    );
+    assert_eq!(
+        says("Around", r#"{"point":{}}"#),
+        r#"missing members "x", "y""#
+    );
+    assert_eq!(says("Flat", r#"{"colour":1}"#).matches('"').count(), 10);
+    assert_eq!(
+        says("Move", r#"{"speed":1,"op":"Turn"}"#),
+        r#"unknown member; expected one of "degrees", "op""#
+    );
+    assert_eq!(
+        says("Floor", r#""none""#),
+        "wrong type: expected an integer or null, found a string"
+    );
+    assert!(says("Maybe", r#""nothing at all""#).ends_with("; null is allowed too"));
+    assert!(says("Letter", r#""zulu""#).ends_with("and 6 more; did you mean `Zulu`?"));
+    assert!(says("Time", r#""2026-02-30T10:00:00Z""#).ends_with("; there is no such day"));
+    assert!(says("Text", r#""2100-02-29""#).ends_with("; there is no such day"));
+    assert!(!says("Time", r#""2024-02-29T10:00:00""#).contains("no such day"));
 }

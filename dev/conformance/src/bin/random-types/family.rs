@@ -48,6 +48,8 @@ pub struct Family {
     pub types: Vec<Named>,
     /// The types that have a `depth`, and its value.
     pub depths: Vec<(usize, u8)>,
+    /// Whether its types have `auto`, so that bounds may be left out.
+    pub auto: bool,
     /// The type being made.
     pub current: usize,
     /// Whether the fields being made may reach a cycle.
@@ -71,6 +73,7 @@ impl Family {
         depths.dedup_by_key(|(index, _)| *index);
         let types = vec![Named::default(); count];
         let mut family = Self {
+            auto: rng.u8(..4) == 0,
             rng,
             types,
             depths,
@@ -99,6 +102,14 @@ impl Family {
             let depth = depth
                 .map(|(_, depth)| format!("#[form(depth = {depth})] "))
                 .unwrap_or_default();
+            let depth = match family.auto {
+                true if depth.is_empty() || family.rng.bool() => format!(
+                    "#[form(auto(len = ..=3, items = ..=2, depth = {}))] ",
+                    family.rng.u8(2..=3)
+                ),
+                true => format!("#[form(auto(len = ..=3, items = ..=2))] {depth}"),
+                false => depth,
+            };
             source += &format!("form! {{ {root}{depth}{definition} }}\n");
         }
         (source, roots)
@@ -283,7 +294,12 @@ impl Family {
     }
 
     fn field(&mut self, escapable: bool) -> Field {
-        self.ty(3, escapable)
+        let field = self.ty(3, escapable);
+        if self.auto && self.rng.bool() {
+            field.unbounded()
+        } else {
+            field
+        }
     }
 
     /// A later type that `suits`, with those not yet used preferred.

@@ -24,12 +24,13 @@ const PATTERNS: [&str; 5] = [
     "^(é|日|x){1,3}$",
     r"^\S*$",
 ];
-const UNBOUNDED: [&str; 18] = [
+const UNBOUNDED: [&str; 19] = [
     "bool",
     "bool",
     "bool",
     "()",
     "char",
+    "std::time::Duration",
     "NonZeroU16",
     "NonZeroI8",
     "Ipv4Addr",
@@ -65,6 +66,10 @@ impl Field {
             ty: format!("{wrapper}<{}>", self.ty),
             ..self
         }
+    }
+
+    pub fn unbounded(self) -> Self {
+        Self::new(self.ty, None)
     }
 
     pub fn named(self, name: &str) -> String {
@@ -323,6 +328,12 @@ impl Family {
                 .filter(|_| self.one_in(3))
                 .map(str::to_owned),
         );
+        if FLOATS[min] < 0.0 && FLOATS[max] > 0.0 && self.one_in(4) {
+            bounds.push(format!(
+                "multiple_of = {}",
+                self.rng.choice(["0.01", "0.125", "3"]).unwrap()
+            ));
+        }
         Field::new(self.rng.choice(["f32", "f64"]).unwrap(), bounds)
     }
 }

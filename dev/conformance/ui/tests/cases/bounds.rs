@@ -18,6 +18,9 @@ struct Missing {
     map: BTreeMap<String, u8>,
     #[form(len = ..=3, items = ..=3)]
     free: serde_json::Value,
+    extra: BTreeMap<String, serde_json::Value>,
+    deep: Vec<(f32, Vec<Vec<String>>)>,
+    path: std::path::PathBuf,
 }
 
 #[derive(Form)]
@@ -28,7 +31,7 @@ struct Unused(
     #[form(len = ..=9)] Title,
     #[form(len = ..=9, range = ..=9)] String,
     #[form(pattern = "a")] u8,
-    #[form(range = 0.0..=1.0, multiple_of = 2)] f64,
+    #[form(len = ..=9, multiple_of = 2)] String,
     #[form(exclusive_min)] u8,
     #[form(depth = 2)] Title,
     #[form(items = ..=2)] [u8; 2],
@@ -47,6 +50,8 @@ struct Unfit(
     #[form(range = 0.0..=1e39)] f32,
     #[form(range = 1.0..=1.0, exclusive_max)] f64,
     #[form(range = 1..=4, multiple_of = 5)] u8,
+    #[form(multiple_of = 0.5)] u8,
+    #[form(range = 0.1..=0.2, multiple_of = 0.25)] f64,
     #[form(items = ..=3)] BTreeSet<Option<u8>>,
     #[form(items = ..=3)] BTreeMap<u8, u8>,
 );

@@ -14,7 +14,7 @@ struct NotAForm {
 #[form(root)]
 struct Foreign {
     #[form(items = ..=3)]
-    waits: Vec<std::time::Duration>,
+    waits: Vec<std::time::SystemTime>,
 }
 
 #[derive(Form)]
@@ -44,6 +44,17 @@ struct MustBePresent {
 
 #[derive(Form)]
 struct NotAnInteger(#[form(len = ..=SHARE)] String);
+
+#[derive(Form)]
+struct NotALiteral(#[form(range = 0..=SHARE)] f64);
+
+type Others = std::collections::HashMap<String, u8>;
+
+#[derive(Form)]
+struct Open {
+    #[serde(flatten)]
+    others: Others,
+}
 
 #[derive(Form)]
 struct Part;

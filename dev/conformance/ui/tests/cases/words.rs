@@ -46,7 +46,7 @@ struct Repeated {
 }
 
 #[derive(Form)]
-#[serde(try_from = "u8", remote = "Other")]
+#[serde(remote = "Self")]
 struct Refused {
     #[serde(alias = "colour")]
     color: u8,
@@ -54,6 +54,10 @@ struct Refused {
     a: u8,
     #[serde(deserialize_with = "function")]
     b: u8,
+    #[serde(with = "PointDef")]
+    c: u8,
+    #[form(from = "u8", as = "u8")]
+    d: u16,
 }
 
 #[derive(Form)]

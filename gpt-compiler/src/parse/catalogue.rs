@@ -8,12 +8,14 @@ pub(super) enum Place {
     Field,
     /// Within `each(...)` or `keys(...)`.
     Part,
+    /// Within `auto(...)`.
+    Auto,
 }
 
-use Place::{Field, Part, Type, Variant};
+use Place::{Auto, Field, Part, Type, Variant};
 
 /// Words that mean the same under both attributes.
-const SHARED: [(&str, &[Place]); 11] = [
+const SHARED: [(&str, &[Place]); 12] = [
     ("rename", &[Type, Variant, Field]),
     ("rename_all", &[Type, Variant]),
     ("rename_all_fields", &[Type]),
@@ -21,7 +23,8 @@ const SHARED: [(&str, &[Place]); 11] = [
     ("content", &[Type]),
     ("untagged", &[Type]),
     ("transparent", &[Type]),
-    ("from", &[Type]),
+    ("from", &[Type, Field]),
+    ("try_from", &[Type, Field]),
     ("default", &[Type, Field]),
     ("skip", &[Variant, Field]),
     ("flatten", &[Field]),
@@ -30,18 +33,26 @@ const SHARED: [(&str, &[Place]); 11] = [
 /// A type takes bounds for what it is made `from`.
 const BOUND: &[Place] = &[Type, Field, Part];
 
-const OURS: [(&str, &[Place]); 17] = [
+const SIZE: &[Place] = &[Type, Field, Part, Auto];
+
+const OURS: [(&str, &[Place]); 23] = [
     ("root", &[Type]),
     ("schemars", &[Type]),
+    ("deserialize", &[Type]),
+    ("auto", &[Type]),
     ("crate", &[Type]),
+    ("description", &[Type, Variant, Field]),
+    ("validate", &[Type, Field]),
+    ("as", &[Type, Field]),
+    ("ignore", &[Type, Variant, Field]),
     ("value", &[Variant]),
     ("optional", &[Field]),
-    ("len", BOUND),
-    ("items", BOUND),
-    ("range", BOUND),
+    ("len", SIZE),
+    ("items", SIZE),
+    ("range", SIZE),
     ("pattern", BOUND),
     ("format", BOUND),
-    ("depth", BOUND),
+    ("depth", SIZE),
     ("multiple_of", BOUND),
     ("exclusive_min", BOUND),
     ("exclusive_max", BOUND),
@@ -50,7 +61,12 @@ const OURS: [(&str, &[Place]); 17] = [
     ("keys", BOUND),
 ];
 
-const SERDE: [(&str, &[Place]); 2] = [
+const SERDE: [(&str, &[Place]); 7] = [
+    ("alias", &[Variant, Field]),
+    ("other", &[Variant]),
+    ("remote", &[Type]),
+    ("with", &[Field]),
+    ("deserialize_with", &[Field]),
     ("skip_deserializing", &[Variant, Field]),
     ("skip_serializing_if", &[Field]),
 ];
@@ -69,7 +85,7 @@ const HARMLESS: [&str; 9] = [
 ];
 
 /// Other libraries' words for our bounds.
-const SYNONYMS: [(&[&str], &str); 5] = [
+const SYNONYMS: [(&[&str], &str); 7] = [
     (
         &["length", "min_len", "max_len", "min_length", "max_length"],
         "len",
@@ -77,6 +93,8 @@ const SYNONYMS: [(&[&str], &str); 5] = [
     (&["size", "count", "min_items", "max_items"], "items"),
     (&["min", "max", "minimum", "maximum"], "range"),
     (&["regex"], "pattern"),
+    (&["doc", "desc"], "description"),
+    (&["custom", "validator"], "validate"),
     (&["inner", "values"], "each"),
 ];
 
@@ -94,47 +112,38 @@ pub(super) fn wanted(word: &str, serde: bool, place: Place) -> Result<bool, Stri
             describe(places)
         )),
         None if serde && HARMLESS.contains(&word) => Ok(false),
-        None => Err(refusal(word).unwrap_or_else(|| unknown(word, serde, place))),
+        None => Err(unknown(word, serde, place)),
     }
 }
 
 fn describe(places: &[Place]) -> String {
     let named = places.iter().filter_map(|place| match place {
-        Type if places == BOUND => None,
+        Type if places.contains(&Part) => None,
         Type => Some("the type"),
         Variant => Some("a variant"),
         Field => Some("a field"),
-        Part => None,
+        Part | Auto => None,
     });
     named.collect::<Vec<_>>().join(" or ")
 }
 
-/// serde's words that would make the validator differ from the form.
-fn refusal(word: &str) -> Option<String> {
-    let (reason, fix) = match word {
+/// What to do about one of serde's words that would make the validator differ from the form.
+pub(super) fn unpublished(word: &str) -> String {
+    let (reason, outcome) = match word {
         "alias" => (
-            "would accept a name that the form does not publish",
-            "remove it, or use `rename`",
+            "accepts a name that the form does not publish",
+            "to read only the one that it does",
         ),
         "other" => (
-            "would accept variants that the form does not publish",
-            "list the variants, or add one that holds a string",
+            "accepts variants that the form does not publish",
+            "to read only those that it lists",
         ),
-        "with" | "deserialize_with" => (
-            "would read what the form cannot describe",
-            "give the field a type of its own, with `#[form(from = \"...\")]`",
+        _ => (
+            "hides a `Deserialize` of your own, which a form would pass over",
+            "and move its checks to `validate`",
         ),
-        "try_from" => (
-            "would enforce a rule that the form does not publish",
-            "use `from`, with bounds that make it infallible",
-        ),
-        "remote" => (
-            "defines no type for a form",
-            "wrap the other type in one with `#[form(from = \"...\")]`",
-        ),
-        _ => return None,
     };
-    Some(format!("`{word}` {reason}; {fix}"))
+    format!("`{word}` {reason}; add #[form(ignore({word}))] {outcome}")
 }
 
 fn unknown(word: &str, serde: bool, place: Place) -> String {
@@ -151,7 +160,7 @@ fn unknown(word: &str, serde: bool, place: Place) -> String {
         return format!("`{word}` is serde's word; move it to `#[serde(...)]`");
     }
     let here = OURS.iter().chain(&SHARED).filter(|(word, places)| {
-        places.contains(&place) && (place != Type || *places != BOUND || *word == "depth")
+        places.contains(&place) && (place != Type || !places.contains(&Part) || *word == "depth")
     });
     let here: Vec<_> = here.map(|(known, _)| *known).collect();
     let synonym = SYNONYMS

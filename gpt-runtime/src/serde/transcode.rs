@@ -1,0 +1,133 @@
+//! Gets the JSON text of whatever a deserializer holds.
+//!
+//! serde_json hands over its own text. Anything else is written out as it comes, so that a repeated name is
+//! still there to be refused. (serde_json's serializer would turn a NaN into `null`.)
+
+use std::fmt::{self, Formatter};
+
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserializer, Serialize};
+
+/// Asked for a newtype of this name, serde_json gives a map from the name to its text. Others give the value.
+const RAW: &str = "$serde_json::private::RawValue";
+
+pub(super) fn json<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    let mut json = Vec::with_capacity(128);
+    deserializer.deserialize_newtype_struct(
+        RAW,
+        Writer {
+            json: &mut json,
+            before: b"",
+            asked_raw: true,
+        },
+    )?;
+    Ok(json)
+}
+
+struct Writer<'a> {
+    json: &'a mut Vec<u8>,
+    /// The punctuation that comes first, if there is a value.
+    before: &'static [u8],
+    asked_raw: bool,
+}
+
+impl Writer<'_> {
+    fn after(&mut self, before: &'static [u8]) -> Writer<'_> {
+        Writer {
+            json: self.json,
+            before,
+            asked_raw: false,
+        }
+    }
+
+    fn scalar<E: Error>(self, value: impl Serialize) -> Result<(), E> {
+        serde_json::to_writer(self.json, &value).map_err(E::custom)
+    }
+
+    fn float<E: Error>(self, value: impl Serialize + Into<f64> + Copy) -> Result<(), E> {
+        match value.into() {
+            float if float.is_finite() => self.scalar(value),
+            float => Err(E::custom(format_args!("{float} is no number in JSON"))),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Writer<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.json.extend_from_slice(self.before);
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visits {
+    ($write:ident: $($visit:ident $ty:ty),*) => {$(
+        fn $visit<E: Error>(self, value: $ty) -> Result<(), E> {
+            self.$write(value)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Writer<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("a value that JSON can hold")
+    }
+
+    visits!(scalar: visit_bool bool, visit_i64 i64, visit_i128 i128, visit_u64 u64, visit_u128 u128, visit_str &str, visit_bytes &[u8]);
+    visits!(float: visit_f32 f32, visit_f64 f64);
+
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        self.scalar(())
+    }
+
+    fn visit_none<E: Error>(self) -> Result<(), E> {
+        self.scalar(())
+    }
+
+    fn visit_some<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<(), D::Error> {
+        self.after(b"").deserialize(deserializer)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.visit_some(deserializer)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<(), A::Error> {
+        self.json.push(b'[');
+        let mut comma = &b""[..];
+        while elements.next_element_seed(self.after(comma))?.is_some() {
+            comma = b",";
+        }
+        self.json.push(b']');
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
+        self.json.push(b'{');
+        let (mut comma, mut start) = (&b""[..], self.json.len());
+        while members.next_key_seed(self.after(comma))?.is_some() {
+            match &self.json[start + comma.len()..] {
+                [b'"', name @ .., b'"']
+                    if self.asked_raw && start == 1 && name == RAW.as_bytes() =>
+                {
+                    *self.json = members.next_value::<String>()?.into_bytes();
+                    return Ok(());
+                }
+                [b'"', ..] => {}
+                // Other formats read a name such as `404` or `true` as what it looks like.
+                [b'-' | b'0'..=b'9' | b't' | b'f', ..] => {
+                    self.json.insert(start + comma.len(), b'"');
+                    self.json.push(b'"');
+                }
+                _ => return Err(A::Error::custom("a member's name must be a string")),
+            }
+            members.next_value_seed(self.after(b":"))?;
+            (comma, start) = (b",", self.json.len());
+        }
+        self.json.push(b'}');
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! `Duration`, as serde writes it.
+
+use std::time::Duration;
+
+use crate::Form;
+use crate::limits::Limits;
+use crate::read::{Join, Names, Table};
+use crate::shape::{Definition, Depth, Field, Id, Layout, Link, Presence, Shape, Style, Variant};
+
+const ID: Id = Id::new("core::time::Duration", None);
+const NAMES: &Names = &Names::new(&Table::new(["secs", "nanos"]));
+
+const FIELDS: &[Field] = &[
+    Field {
+        label: "secs",
+        name: r#""secs""#,
+        doc: "Whole seconds.",
+        presence: Presence::Required,
+        shape: u64::SHAPE,
+        limits: &Limits::NONE,
+    },
+    Field {
+        label: "nanos",
+        name: r#""nanos""#,
+        doc: "Nanoseconds on top of them.",
+        presence: Presence::Required,
+        shape: u32::SHAPE,
+        limits: &Limits::NONE,
+    },
+];
+
+const DEFINITION: &Definition = &Definition {
+    label: "Duration",
+    name: "Duration",
+    doc: "",
+    default: "Default: no time",
+    depth: Depth::None,
+    ruled: false,
+    generic: false,
+    layout: Layout::Struct,
+    variants: &[Variant {
+        label: "Duration",
+        name: "",
+        doc: "",
+        style: Style::Object,
+        fields: FIELDS,
+    }],
+    digest: ID,
+};
+
+form! { [] Duration = Shape::Named(Link::new(ID, DEFINITION));
+    |'de, M, reader, _, levels| {
+        let (mut secs, mut nanos) = (None, None);
+        reader.open_object()?.run(reader, |reader| {
+            match reader.key(NAMES)? {
+                0 => secs = reader.vacant(&secs).and_then(|()| u64::__read::<M>(reader, &Limits::NONE, levels)).map(Some)?,
+                1 => nanos = reader.vacant(&nanos).and_then(|()| u32::__read::<M>(reader, &Limits::NONE, levels)).map(Some)?,
+                _ => return Ok(()),
+            }
+            reader.separator()
+        })?;
+        let (secs, nanos) = (reader.required(secs, "secs", FIELDS)?, reader.required(nanos, "nanos", FIELDS)?);
+        // The seconds end at 2^53, so carrying into them cannot overflow.
+        Ok(M::make(|proof| Self::new(M::take(proof, secs), M::take(proof, nanos))))
+    }
+}
