@@ -41,6 +41,11 @@ impl Peer {
             // A connection left idle while a model writes may be closing as the post goes out.
             .pool_max_idle_per_host(0)
             .timeout(TIMEOUT);
+        // Plain HTTP must work on a machine that has no trusted roots.
+        let builder = match url.scheme() {
+            "http" => builder.tls_certs_only([]),
+            _ => builder,
+        };
         let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
         let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
         if is_local {

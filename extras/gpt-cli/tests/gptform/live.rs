@@ -1,6 +1,8 @@
 //! What needs more than Rust. `dev/scripts/live/gptform.sh` runs these.
 
-use std::{fs, io::Write, net::TcpListener, process::Command};
+use std::{io::Write, net::TcpListener, process::Command, sync::Arc};
+
+use rustls::{ServerConfig, ServerConnection, StreamOwned, pki_types::pem::PemObject};
 
 use crate::{
     mock::{Request, arrival, reply},
@@ -34,27 +36,32 @@ fn a_real_model_acts_through_both_apis() {
 fn https_is_reached_only_with_a_trusted_certificate() {
     let scratch = Scratch::new();
     let make = "req -x509 -newkey rsa:2048 -nodes -days 1 -keyout key.pem -out cert.pem \
-                -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+                -subj /CN=test -addext subjectAltName=IP:127.0.0.1 \
+                -addext basicConstraints=CA:FALSE";
     Ran::from(
         Command::new("openssl")
             .args(make.split_whitespace())
             .current_dir(&scratch.0),
     )
     .expect(0, "");
-    let read = |name| fs::read(scratch.0.path().join(name)).unwrap();
-    let identity = native_tls::Identity::from_pkcs8(&read("cert.pem"), &read("key.pem")).unwrap();
-    let acceptor = native_tls::TlsAcceptor::new(identity).unwrap();
+    let path = |name| scratch.0.path().join(name);
+    let chain = vec![PemObject::from_pem_file(path("cert.pem")).unwrap()];
+    let key = PemObject::from_pem_file(path("key.pem")).unwrap();
+    let provider = rustls::crypto::aws_lc_rs::default_provider();
+    let config =
+        ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
+    let config = config.unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(chain, key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("https://{}/", listener.local_addr().unwrap());
     std::thread::spawn(move || {
-        for mut stream in listener
-            .incoming()
-            .filter_map(|it| acceptor.accept(it.ok()?).ok())
-        {
-            Request::read(&mut stream).unwrap();
-            stream
-                .write_all(reply("200 OK", arrival(note_form(5))).as_bytes())
-                .unwrap();
+        for socket in listener.incoming().flatten() {
+            let mut stream =
+                StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), socket);
+            if Request::read(&mut stream).is_ok() {
+                let arrival = reply("200 OK", arrival(note_form(5)));
+                stream.write_all(arrival.as_bytes()).unwrap();
+            }
         }
     });
 
