@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the store's test suite, and two replicas of the archive, on a real Redis or Valkey server.
+# Runs the store's test suite, a failover, and two replicas of the archive, on a real Redis or Valkey server.
 # It uses $REDIS_SERVER or one on the PATH, and otherwise installs Valkey from conda-forge.
 set -euo pipefail
 
@@ -38,4 +38,4 @@ start() {
 start || start || start || { cat "$scratch/log" >&2; exit 1; }
 
 export REDIS_SERVER=$server REDIS_URL=redis://127.0.0.1:$port
-cargo test --workspace --test challenge --test archive -- --ignored on_redis:: replicas::
+cargo test --workspace --test challenge --test archive -- --ignored on_redis:: outages:: replicas::

@@ -1,4 +1,4 @@
-//! Both sides of the protocol, on loopback HTTP. A test's name starts with the rules it holds.
+//! Both sides of the protocol, on loopback HTTP.
 
 mod client_binding;
 mod client_policy;
@@ -6,6 +6,7 @@ mod fuzz;
 mod issuing;
 mod kinds;
 mod mock;
+mod outages;
 mod proofs;
 mod questions;
 mod raw;

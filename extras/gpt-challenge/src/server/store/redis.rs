@@ -1,11 +1,11 @@
 //! The store that replicas share.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
-use redis::{Client, Cmd, FromRedisValue, RedisResult};
-use tokio::sync::OnceCell;
+use redis::{Client, Cmd, FromRedisValue, RedisError, RedisResult};
 
 use super::{DEFAULT_CAPACITY, Record, Store, Unavailable};
 use crate::server::SetupError;
@@ -17,12 +17,12 @@ const KEEP: &str = include_str!("keep.lua");
 /// A bounded [`Store`] on one Redis or Valkey server (not a cluster), for replicas to share. When
 /// it is full, the record nearest its expiry makes room.
 ///
-/// It connects at first use, and again after an outage. A server that takes over two seconds to
-/// answer counts as down.
+/// It connects at first use, and again after any failure, so it follows a failover that moves the
+/// URL's name or proxy to another server. A server that takes over two seconds to answer counts as down.
 #[derive(Clone)]
 pub struct RedisStore {
     client: Client,
-    connection: OnceCell<ConnectionManager>,
+    connection: Arc<Mutex<Option<Arc<ConnectionManager>>>>,
     prefix: String,
     capacity: usize,
 }
@@ -41,7 +41,7 @@ impl RedisStore {
         let prefix = "gpt-challenge".to_owned();
         Ok(Self {
             client,
-            connection: OnceCell::new(),
+            connection: Arc::default(),
             prefix,
             capacity: DEFAULT_CAPACITY,
         })
@@ -87,27 +87,62 @@ impl RedisStore {
             .await
     }
 
+    fn slot(&self) -> MutexGuard<'_, Option<Arc<ConnectionManager>>> {
+        self.connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn connect(&self) -> RedisResult<Arc<ConnectionManager>> {
+        let mut slot = self.slot();
+        if let Some(connection) = &*slot {
+            return Ok(Arc::clone(connection));
+        }
+        // Waiting out an outage would only pile requests up; each one tries afresh.
+        let config = ConnectionManagerConfig::new()
+            .set_number_of_retries(0)
+            .set_connection_timeout(Some(TIMEOUT))
+            .set_response_timeout(Some(TIMEOUT));
+        let connection = ConnectionManager::new_lazy_with_config(self.client.clone(), config)?;
+        Ok(Arc::clone(slot.insert(connection.into())))
+    }
+
+    /// The library keeps a connection that has gone silent, or whose server is now a replica. So one
+    /// that fails in any way is given up here, unless another request has replaced it already.
     async fn run<T: FromRedisValue>(&self, command: &Cmd) -> RedisResult<T> {
-        let connect = async || {
-            // Waiting out an outage would only pile requests up; each one tries afresh.
-            let config = ConnectionManagerConfig::new()
-                .set_number_of_retries(0)
-                .set_connection_timeout(Some(TIMEOUT))
-                .set_response_timeout(Some(TIMEOUT));
-            ConnectionManager::new_lazy_with_config(self.client.clone(), config)
-        };
-        let mut connection = self.connection.get_or_try_init(connect).await?.clone();
-        command.query_async(&mut connection).await
+        let used = self.connect()?;
+        let outcome = command
+            .query_async(&mut ConnectionManager::clone(&used))
+            .await;
+        if outcome.is_err() {
+            self.slot().take_if(|current| Arc::ptr_eq(current, &used));
+        }
+        outcome
     }
 
     /// A connection is found to be dead only by using it, so the first try after an outage fails.
     async fn run_repeatable<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, Unavailable> {
+        let is_dead =
+            |error: &RedisError| is_demoted(error) || error.is_io_error() && !error.is_timeout();
+        self.run_again_if(command, is_dead).await
+    }
+
+    async fn run_again_if<T: FromRedisValue>(
+        &self,
+        command: &Cmd,
+        is_worth_it: fn(&RedisError) -> bool,
+    ) -> Result<T, Unavailable> {
         match self.run(command).await {
-            Err(error) if error.is_io_error() && !error.is_timeout() => {}
+            Err(error) if is_worth_it(&error) => {}
             result => return result.map_err(Unavailable::new),
         }
         self.run(command).await.map_err(Unavailable::new)
     }
+}
+
+/// The server has become a replica, and so did nothing.
+fn is_demoted(error: &RedisError) -> bool {
+    matches!(error.code(), Some("READONLY" | "MASTERDOWN"))
 }
 
 impl Store for RedisStore {
@@ -127,7 +162,7 @@ impl Store for RedisStore {
         command
             .arg(id)
             .arg(Record::new(id, &[], Duration::ZERO).cost(usize::MAX)?);
-        self.run(&command).await.map_err(Unavailable::new)
+        self.run_again_if(&command, is_demoted).await
     }
 
     async fn decision(&self, id: &str) -> Result<Option<Vec<u8>>, Unavailable> {
