@@ -30,7 +30,7 @@ use crate::{DecodeOwned, Root};
 /// | `GET` with `Accept: text/html` | The [page](Self::page), if there is one |
 /// | `POST`, accepted | 200 with what the handler returned, as JSON |
 /// | `POST`, refused | 204, the same for every reason |
-/// | `POST` with a stale [`GPT-Form`](super::GPT_FORM) | 412 |
+/// | `POST` with a stale [`GPT-Form`](super::GPT_FORM) or `If-Match` | 412 |
 /// | `POST` whose handler fails or panics | 500, with no body |
 /// | Any other method | 405 |
 ///
@@ -109,7 +109,7 @@ impl Address {
         self
     }
 
-    /// Renders a page for each `GET` whose `Accept` header names `text/html`.
+    /// Renders a page for each `GET` whose `Accept` header names `text/html`, with no less weight than JSON.
     ///
     /// If `render` returns a failure of either kind, or panics, the reply is a bare 500.
     #[must_use]
@@ -177,7 +177,10 @@ impl Address {
             })
         };
         match &self.0.page {
-            Some(render) if headers::accepts_html(&parts.headers) => {
+            Some(render) if headers::prefers_html(&parts.headers) => {
+                if headers::expects_another(&parts.headers, None) {
+                    return Box::pin(ready(finish(reply::bare(StatusCode::PRECONDITION_FAILED))));
+                }
                 let page = act::contain(render(parts));
                 Box::pin(
                     async move { finish(page.await.unwrap_or_else(|why| reply::failed(&why))) },
@@ -203,6 +206,10 @@ impl Address {
         }
         let body = body.read(inner.max_body).await;
         let body = body.map_err(Refusal::into_failure)?;
+        // As late as can be, since the arrival may change while the body comes.
+        if let Some(unmet) = inner.arrival.reply_if_unmet(&parts.headers) {
+            return Ok(unmet);
+        }
         act::contain((inner.handler)(parts, body, self.clone())).await
     }
 }

@@ -113,7 +113,9 @@ impl Arrival {
 
     pub(super) fn reply(&self, request: &HeaderMap) -> Response<Body> {
         let Published { body, etag } = self.published();
-        let mut response = if headers::has_cached(request, &etag) {
+        let mut response = if headers::expects_another(request, Some(&etag)) {
+            reply::bare(StatusCode::PRECONDITION_FAILED)
+        } else if headers::has_cached(request, &etag) {
             reply::bare(StatusCode::NOT_MODIFIED)
         } else {
             reply::ok(reply::JSON, body)
@@ -134,6 +136,17 @@ impl Arrival {
             let current = self.form_hash.clone();
             response.headers_mut().insert(GPT_FORM, current);
             response
+        })
+    }
+
+    /// The 412 for an act whose `If-Match` or `If-None-Match` does not hold of the arrival.
+    pub(super) fn reply_if_unmet(&self, request: &HeaderMap) -> Option<Response<Body>> {
+        let etag = headers::is_conditional(request).then(|| self.published().etag)?;
+        let is_unmet =
+            headers::expects_another(request, Some(&etag)) || headers::has_cached(request, &etag);
+        is_unmet.then(|| {
+            tracing::info!(reason = "precondition", "refused an act");
+            reply::bare(StatusCode::PRECONDITION_FAILED)
         })
     }
 

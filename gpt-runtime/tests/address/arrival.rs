@@ -132,7 +132,13 @@ async fn accept_is_a_list_of_media_ranges_and_both_variants_vary() {
     let address = wall_with_page();
     for (accept, is_page) in [
         ("TEXT/HTML", true),
-        ("application/json, text/html ; Q=0.001", true),
+        ("application/json, text/html ; Q=0.001", false),
+        ("image/png, text/html ; Q=0.001", true),
+        ("application/json, text/html", true),
+        ("application/json;q=0.4, text/html;q=0.5", true),
+        ("text/html;q=0.5, application/*", false),
+        ("text/html;q=0.5, */*", false),
+        ("text/html;q=0.5, */*, application/json;q=0.1", true),
         ("text/html;level=1;q=1", true),
         ("nonsense,, text/html", true),
         ("text/html;q=0", false),
@@ -250,4 +256,36 @@ async fn a_page_sees_the_request_and_may_set_its_policy_or_fail() {
     }
     let reply = get(&address, &[HTML]).await;
     assert_eq!(reply.header("content-security-policy"), "script-src 'self'");
+}
+
+#[tokio::test]
+async fn a_request_whose_precondition_fails_is_not_acted_on() {
+    let (address, effects) = crate::fixture::recording();
+    let stale = get(&address, &[]).await.header("etag").to_owned();
+    address.set_prompt("Another wall.");
+    let current = get(&address, &[]).await.header("etag").to_owned();
+    for (header, tags, status) in [
+        ("if-match", &*stale, 412),
+        ("if-match", &format!("W/{current}"), 412),
+        ("if-match", "é", 412),
+        ("if-match", &format!("{stale}, {current}"), 200),
+        ("if-match", "*", 200),
+        ("if-none-match", &current, 412),
+        ("if-none-match", "*", 412),
+        ("if-none-match", &stale, 200),
+    ] {
+        let reply =
+            crate::fixture::post_with(&address, &[(header, tags)], crate::fixture::VALID).await;
+        let acts = effects.lock().unwrap().drain(..).count();
+        assert_eq!(
+            (reply.status.as_u16(), acts == 1),
+            (status, status == 200),
+            "{header}: {tags}"
+        );
+        if header == "if-match" {
+            assert_eq!(get(&address, &[(header, tags)]).await.status, status);
+        }
+    }
+    let page = get(&wall_with_page(), &[HTML, ("if-match", &current)]).await;
+    assert_eq!(page.status, 412);
 }
