@@ -1,5 +1,7 @@
 //! Serves the archive.
 
+use std::io::Write;
+
 use anyhow::{Context, ensure};
 use archive::Secret;
 use clap::Parser;
@@ -42,6 +44,8 @@ async fn main() -> anyhow::Result<()> {
     tracing_subscriber::fmt()
         .with_max_level(tracing::Level::WARN)
         .with_writer(std::io::stderr)
+        // It would panic on saying that it cannot write, as on a full disk.
+        .log_internal_errors(false)
         .init();
     let secret = secret()?;
 
@@ -72,7 +76,7 @@ async fn main() -> anyhow::Result<()> {
     let greeting = format!(
         "The archive is at {here}/\nThe desk's passcode is {passcode}\nTry:  curl -i {origin}/records\n"
     );
-    print!("{greeting}");
+    let _ = std::io::stdout().write_all(greeting.as_bytes());
     Ok(server.serve(app).await?)
 }
 

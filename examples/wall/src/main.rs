@@ -1,5 +1,6 @@
 //! Serves the wall.
 
+use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -40,6 +41,8 @@ async fn main() -> anyhow::Result<()> {
     tracing_subscriber::fmt()
         .with_max_level(if explain { Level::INFO } else { Level::WARN })
         .with_writer(std::io::stderr)
+        // It would panic on saying that it cannot write, as on a full disk.
+        .log_internal_errors(false)
         .init();
 
     let server = Server::bind(&listen).await;
@@ -52,6 +55,6 @@ async fn main() -> anyhow::Result<()> {
 
     let url = format!("http://{}/", server.local_addr());
     let greeting = format!("The wall is at {url}\nTry:  curl {url} -d '{SAMPLE}'\n");
-    print!("{greeting}");
+    let _ = std::io::stdout().write_all(greeting.as_bytes());
     Ok(server.serve(app).await?)
 }

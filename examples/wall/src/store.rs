@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{anyhow, bail};
-use rusqlite::{Connection, TransactionBehavior};
+use anyhow::{anyhow, bail, ensure};
+use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 
 /// The file's header says whose it is ("wall" in ASCII), and which version of the tables it has.
@@ -53,9 +53,13 @@ impl Store {
     /// Opens or creates the file, and returns its latest rows too.
     pub fn open(path: &Path, latest: usize) -> anyhow::Result<(Self, Vec<Row>)> {
         let mut db = Connection::open(path)?;
+        // SQLite falls back on reading, and would then make its side files read-only too.
+        ensure!(!db.is_readonly(MAIN_DB)?, "it is read-only");
         db.busy_timeout(Duration::from_secs(2))?;
         create_or_check_format(&mut db)?;
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
+        // Only a write finds out whether the side files take one.
+        db.execute_batch("BEGIN; PRAGMA user_version = 0; ROLLBACK")?;
         let rows = db
             .prepare("SELECT * FROM posts ORDER BY id DESC LIMIT ?")?
             .query_map([i64::try_from(latest)?], Row::read)?

@@ -131,3 +131,66 @@ async fn a_file_that_cannot_grow_gives_500_and_loses_no_accepted_note() {
     drop(wall);
     assert_eq!(stored_bodies(&db), accepted);
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_read_only_database_stops_the_start_and_leaves_nothing_behind() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+
+    let (db, folder) = scratch();
+    let wall = Wall::start(&db);
+    assert_eq!(wall.client.post(&note("kept")).await, 200);
+    assert!(wall.signal("TERM").success());
+
+    // Root may write anything, so then the wall runs as nobody, by a path that nobody can reach.
+    let is_root = fs::metadata(&db).unwrap().uid() == 0;
+    let binary = folder.path().join("wall");
+    assert!(
+        Command::new("cp")
+            .arg(BINARY)
+            .arg(&binary)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let command = || {
+        let mut command = Command::new(&binary);
+        if is_root {
+            command.uid(65534).gid(65534);
+        }
+        command
+    };
+    let permit =
+        |path: &Path, mode| fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+    permit(folder.path(), 0o777);
+    permit(&db, 0o444);
+
+    let output = command()
+        .args(["--listen", "127.0.0.1:0", "--db"])
+        .arg(&db)
+        .output()
+        .unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        error.contains("wall.db") && error.contains("read-only"),
+        "{error}"
+    );
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+
+    permit(&db, 0o666);
+    let wall = Wall::spawn(&mut command(), &db);
+    assert_eq!(wall.client.post(&note("added")).await, 200);
+    assert_eq!(stored_bodies(&db), [note("kept"), note("added")]);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_log_on_a_full_disk_changes_no_reply() {
+    let (db, _folder) = scratch();
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let wall = Wall::spawn(Command::new(BINARY).arg("--explain").stderr(full), &db);
+    assert_eq!(wall.client.post("{}").await, 422);
+    assert_eq!(wall.client.post(&note("kept")).await, 200);
+}

@@ -95,7 +95,7 @@ impl Wall {
         )
     }
 
-    fn spawn(command: &mut Command, db: &Path) -> Self {
+    pub fn spawn(command: &mut Command, db: &Path) -> Self {
         command.args(["--listen", "127.0.0.1:0", "--db"]).arg(db);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
