@@ -6,27 +6,52 @@ use serde::Serialize;
 /// The most files that a host sends in one call.
 pub(crate) const MAX_FILES: u64 = 10;
 
-// The doc comments on this type are part of users' forms, so they speak to a model.
+// The doc comments on this type and the next are part of users' forms, so they speak to a model.
 /// A file from the conversation, filled in by the host.
 #[derive(Clone, Debug, PartialEq, Eq, Form, Serialize)]
-#[form(root)]
+#[form(root, from = "Sent")]
 #[non_exhaustive]
 pub struct File {
     /// A short-lived link to the content.
-    #[form(len = 1..=4096)]
     pub download_url: String,
-    /// The host's name for the file.
-    #[form(optional, len = ..=255)]
+    /// The host's name for the file. It is always there when the file was decoded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file_id: Option<String>,
     /// The name that the user gave the file.
-    #[form(optional, len = ..=1024)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file_name: Option<String>,
     /// The media type.
-    #[form(optional, len = ..=255)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mime_type: Option<String>,
+}
+
+// ChatGPT's checks demand that `file_id` be a required string, and programs hold it as an `Option`.
+#[derive(Form)]
+#[form(rename = "File")]
+struct Sent {
+    /// A short-lived link to the content.
+    #[form(len = 1..=4096)]
+    download_url: String,
+    /// The host's name for the file.
+    #[form(len = ..=255)]
+    file_id: String,
+    /// The name that the user gave the file.
+    #[form(optional, len = ..=1024)]
+    file_name: Option<String>,
+    /// The media type.
+    #[form(optional, len = ..=255)]
+    mime_type: Option<String>,
+}
+
+impl From<Sent> for File {
+    fn from(sent: Sent) -> Self {
+        Self {
+            download_url: sent.download_url,
+            file_id: Some(sent.file_id),
+            file_name: sent.file_name,
+            mime_type: sent.mime_type,
+        }
+    }
 }
 
 impl File {

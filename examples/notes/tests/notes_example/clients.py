@@ -70,7 +70,7 @@ async def openapi(url, token):
 
         note = await call("add_note", text="Tea")
         # Only the link's text is judged: nothing fetches it.
-        file = {"download_link": "https://files.oaiusercontent.com/a", "name": "../menu.pdf"}
+        file = {"download_link": "https://files.oaiusercontent.com/a", "id": "file-1", "name": "../menu.pdf"}
         assert (await call("attach_files", **note, openaiFileIdRefs=[file]))["files"] == ["menu.pdf"]
         assert await call("call_runtime_tool", tool="count_notes", arguments={}) == 1
         assert (await web.post("/export", json={})).json()[0]["text"] == "Tea"

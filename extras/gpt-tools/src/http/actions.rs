@@ -9,7 +9,10 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
-use http::{StatusCode, header::RETRY_AFTER};
+use http::{
+    StatusCode,
+    header::{RETRY_AFTER, WWW_AUTHENTICATE},
+};
 use serde_json::json;
 
 use super::{
@@ -113,6 +116,10 @@ async fn serve(State(http): State<Arc<Http>>, request: Request) -> Result<Respon
     };
     Ok(match http.act(tool, &caller, arguments).await {
         Ok(output) => http.succeed(&output),
+        Err(error @ CallError::MissingScope(_)) => {
+            let challenge = http.oauth.step_up(&tool.definition);
+            (challenge.map(|it| [(WWW_AUTHENTICATE, it)]), refuse(&error)).into_response()
+        }
         Err(error) => refuse(&error),
     })
 }

@@ -9,7 +9,10 @@ use axum::{
     response::Response,
     routing::post,
 };
-use http::{Extensions, StatusCode, header::CONTENT_LENGTH};
+use http::{
+    Extensions, StatusCode,
+    header::{CONTENT_LENGTH, WWW_AUTHENTICATE},
+};
 use rmcp::{
     ErrorData,
     transport::streamable_http_server::{
@@ -86,11 +89,18 @@ async fn serve(
         provenance: http.mcp_provenance(&caller, &head.extensions),
         caller,
         arguments: message.arguments,
+        out_of_scope: Arc::default(),
     };
+    let out_of_scope = Arc::clone(&ticket.out_of_scope);
     head.extensions.insert(ticket);
     head.headers.remove(CONTENT_LENGTH);
     let request = Request::from_parts(head, Body::from(message.envelope));
-    Ok(rmcp.handle(request).await.map(Body::new))
+    let mut response = rmcp.handle(request).await.map(Body::new);
+    if let Some(challenge) = out_of_scope.get().and_then(|tool| http.oauth.step_up(tool)) {
+        *response.status_mut() = StatusCode::FORBIDDEN;
+        response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
+    }
+    Ok(response)
 }
 
 fn refuse(status: StatusCode, message: &[u8], error: ErrorData) -> Response {

@@ -4,6 +4,7 @@ mod actions;
 mod address;
 mod auth;
 mod mcp;
+mod oauth;
 mod wire;
 
 use std::{fmt, sync::Arc};
@@ -41,6 +42,7 @@ pub struct Http {
     trusted_clients: Vec<String>,
     trust_loopback_tokens: bool,
     max_action_reply: usize,
+    oauth: oauth::Settings,
 }
 
 impl Toolbox {
@@ -61,6 +63,7 @@ impl Toolbox {
             trusted_clients: Vec::new(),
             trust_loopback_tokens: false,
             max_action_reply: 100_000,
+            oauth: oauth::Settings::default(),
         })
     }
 }
@@ -130,13 +133,16 @@ impl Http {
             let why = "web pages at this origin may not call tools";
             return Err(Refusal::new(StatusCode::FORBIDDEN, why));
         }
-        self.authenticator.ask(headers).await.map_err(|error| {
-            let status = match error {
-                AuthError::Invalid => StatusCode::UNAUTHORIZED,
-                AuthError::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-            };
-            Refusal::new(status, error)
-        })
+        self.authenticator
+            .ask(headers)
+            .await
+            .map_err(|error| match error {
+                AuthError::Invalid => Refusal {
+                    challenge: Some(self.oauth.sign_in()),
+                    ..Refusal::new(StatusCode::UNAUTHORIZED, error)
+                },
+                AuthError::Unavailable => Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error),
+            })
     }
 }
 

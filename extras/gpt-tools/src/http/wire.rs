@@ -20,12 +20,18 @@ const READ_TIMEOUT: Duration = Duration::from_secs(30);
 pub(super) struct Refusal {
     pub(super) status: StatusCode,
     pub(super) error: String,
+    /// For `WWW-Authenticate`.
+    pub(super) challenge: Option<HeaderValue>,
 }
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, error: impl Display) -> Self {
         let error = error.to_string();
-        Self { status, error }
+        Self {
+            status,
+            error,
+            challenge: None,
+        }
     }
 
     pub(super) fn bad_request(error: impl Display) -> Self {
@@ -37,8 +43,7 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let body = json!({"status": self.status.as_u16(), "error": self.error});
         let mut response = json_reply(self.status, body.to_string());
-        if self.status == StatusCode::UNAUTHORIZED {
-            let challenge = HeaderValue::from_static("Bearer");
+        if let Some(challenge) = self.challenge {
             response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
         }
         response

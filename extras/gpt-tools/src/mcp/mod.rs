@@ -3,7 +3,10 @@
 pub(crate) mod message;
 mod stdio;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -28,6 +31,8 @@ pub(crate) struct Ticket {
     pub(crate) provenance: Provenance,
     /// The arguments of a `tools/call`, as the client wrote them.
     pub(crate) arguments: Option<Arc<str>>,
+    /// Where the handler tells the transport of a tool whose scopes the caller lacked.
+    pub(crate) out_of_scope: Arc<OnceLock<Arc<Definition>>>,
 }
 
 #[derive(Clone)]
@@ -111,6 +116,11 @@ impl ServerHandler for Handler {
         let Some(outcome) = context.ct.run_until_cancelled(call).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));
         };
+        if let Err(CallError::MissingScope(_)) = outcome {
+            ticket
+                .out_of_scope
+                .get_or_init(|| Arc::clone(&tool.definition));
+        }
         Ok(frame(outcome).into())
     }
 }

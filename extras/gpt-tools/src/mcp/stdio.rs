@@ -110,6 +110,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite> Lines<R, W> {
                 caller: self.caller.clone(),
                 provenance: Provenance::Neither,
                 arguments: split.arguments,
+                out_of_scope: Default::default(),
             });
         }
         Ok(Some(message))

@@ -48,7 +48,7 @@ async fn the_route_accepts_just_what_the_overlaid_schema_does() {
     let members = request_schema(&document, "upload")["properties"].as_object();
     assert!(members.unwrap().keys().eq(["openaiFileIdRefs", "count"]));
     let published = validator(&document, "upload");
-    let file = json!({"download_link": "u"});
+    let file = json!({"download_link": "u", "id": "i"});
     for (body, valid) in [
         (json!({"openaiFileIdRefs": [file]}), true),
         (json!({"openaiFileIdRefs": [file, file], "count": 9}), true),
@@ -58,13 +58,14 @@ async fn the_route_accepts_just_what_the_overlaid_schema_does() {
         (json!({"openaiFileIdRefs": file}), false),
         (json!({"openaiFileIdRefs": ["file-1"]}), false),
         (json!({"openaiFileIdRefs": [{"id": "i"}]}), false),
+        (json!({"openaiFileIdRefs": [{"download_link": "u"}]}), false),
         (json!({"openaiFileIdRefs": [{"download_url": "u"}]}), false),
         (
             json!({"openaiFileIdRefs": [{"download_link": "u", "file_id": "i"}]}),
             false,
         ),
         (
-            json!({"openaiFileIdRefs": [{"download_link": "u", "size": 1}]}),
+            json!({"openaiFileIdRefs": [{"download_link": "u", "id": "i", "size": 1}]}),
             false,
         ),
         (json!({"attachments": [{"download_url": "u"}]}), false),
@@ -282,7 +283,19 @@ fn file_names_are_made_harmless() {
         ("comet", "comet"),
         (&"é".repeat(200), &"é".repeat(127)),
     ] {
-        let file = json!({"download_url": "u", "file_name": given}).to_string();
+        let file = json!({"download_url": "u", "file_id": "i", "file_name": given}).to_string();
         assert_eq!(File::decode(&file).unwrap().safe_name(), safe);
+    }
+}
+
+#[tokio::test]
+async fn a_file_is_published_as_chatgpt_demands() {
+    let list = Service::new().list("guest").await;
+    let mut tools = list["tools"].as_array().unwrap().iter();
+    let upload = tools.find(|tool| tool["name"] == "upload").unwrap();
+    let file = &upload["inputSchema"]["properties"]["attachments"]["items"];
+    assert_eq!(file["required"], json!(["download_url", "file_id"]));
+    for member in ["download_url", "file_id", "file_name", "mime_type"] {
+        assert_eq!(file["properties"][member]["type"], "string");
     }
 }

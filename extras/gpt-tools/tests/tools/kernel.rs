@@ -117,3 +117,50 @@ async fn arguments_have_one_size_limit_on_every_surface() {
         }
     }
 }
+
+#[tokio::test]
+async fn under_server_a_handler_outlives_its_client() {
+    use tokio::{io::AsyncWriteExt, net::TcpStream, sync::mpsc};
+
+    let (tell, mut told) = mpsc::unbounded_channel();
+    let slow = move |_: gpt_tools::Call, _: crate::fixture::Word| {
+        let tell = tell.clone();
+        async move {
+            tell.send("begun")?;
+            tokio::time::sleep(Duration::from_millis(200)).await;
+            Ok(tell.send("ended")?)
+        }
+    };
+    let tool = gpt_tools::Tool::new("slow", "Slow.", slow)
+        .read_only()
+        .rank(1);
+    let toolbox = gpt_tools::Toolbox::builder("Slow", "1")
+        .tool(tool)
+        .build()
+        .unwrap();
+    let app = toolbox
+        .http("http://localhost", gpt_tools::Caller::new("me"))
+        .unwrap()
+        .router();
+    let server = gpt_runtime::http::Server::bind("127.0.0.1:0")
+        .await
+        .unwrap();
+    let place = server.local_addr();
+    tokio::spawn(server.serve_until(app.unwrap(), std::future::pending()));
+
+    let call = crate::client::rpc("tools/call", &format!(r#""name":"slow","arguments":{TEA}"#));
+    for (path, body) in [("/api/actions/slow", TEA), ("/mcp", &call)] {
+        let request = format!(
+            "POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n\
+             accept: application/json, text/event-stream\r\nmcp-protocol-version: 2025-11-25\r\n\
+             content-length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        let mut client = TcpStream::connect(place).await.unwrap();
+        client.write_all(request.as_bytes()).await.unwrap();
+        let mut next = async || tokio::time::timeout(Duration::from_secs(20), told.recv()).await;
+        assert_eq!(next().await, Ok(Some("begun")));
+        drop(client);
+        assert_eq!(next().await, Ok(Some("ended")), "{path}");
+    }
+}

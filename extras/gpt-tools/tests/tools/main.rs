@@ -8,4 +8,5 @@ mod files;
 mod fixture;
 mod kernel;
 mod mcp;
+mod oauth;
 mod parity;
