@@ -3,28 +3,31 @@
 #
 # Exports OLLAMA_URL; the model's name is `smol`. An EXIT trap stops the server, so a script that
 # sets its own trap afterwards must call `stop_ollama` from it.
+#
+# With SMOL=360 it is SmolLM2-360M-Instruct in 8 bits, named `smol360`.
 
 mkdir -p "${LIVE_DIR:-target/live}/ollama"
 ollama_dir=$(cd "${LIVE_DIR:-target/live}/ollama" && pwd)
+smol=smol${SMOL:-} modelfile=$ollama_dir/Modelfile${SMOL:-}
 
 install_ollama() {
     [ -x "$ollama_dir/env/bin/ollama" ] ||
         micromamba create -q -y -p "$ollama_dir/env" -c conda-forge 'ollama=0.24.0=cpu*'
-    [ -e "$ollama_dir/Modelfile" ] && return
+    [ -e "$modelfile" ] && return
 
     python3 -m pip install -q --disable-pip-version-check --upgrade \
         --target "$ollama_dir/python" huggingface_hub
-    PYTHONPATH="$ollama_dir/python" python3 - "$ollama_dir/smol" <<'PYTHON'
+    PYTHONPATH="$ollama_dir/python" python3 - "${SMOL:-135}" "$ollama_dir/$smol" <<'PYTHON'
 import sys
 from huggingface_hub import hf_hub_download
 
 for name in ["config.json", "generation_config.json", "tokenizer.json",
              "tokenizer_config.json", "special_tokens_map.json", "model.safetensors"]:
-    hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name, local_dir=sys.argv[1])
+    hf_hub_download(f"HuggingFaceTB/SmolLM2-{sys.argv[1]}M-Instruct", name, local_dir=sys.argv[2])
 PYTHON
     # Written last: it marks the download as complete.
-    cat >"$ollama_dir/Modelfile" <<'MODELFILE'
-FROM ./smol
+    cat >"$modelfile" <<MODELFILE
+FROM ./$smol
 TEMPLATE """{{range .Messages}}<|im_start|>{{.Role}}
 {{.Content}}<|im_end|>
 {{end}}<|im_start|>assistant
@@ -49,7 +52,7 @@ start_ollama() {
     trap stop_ollama EXIT
 
     if curl -fs -o /dev/null --retry 30 --retry-delay 1 --retry-connrefused "$OLLAMA_URL/api/version" &&
-        { "${ollama[@]}" show smol || "${ollama[@]}" create smol -f "$ollama_dir/Modelfile"; } >>"$log" 2>&1; then
+        { "${ollama[@]}" show "$smol" || "${ollama[@]}" create "$smol" ${SMOL:+--quantize q8_0} -f "$modelfile"; } >>"$log" 2>&1; then
         return
     fi
     echo "Ollama did not start with its model. The end of $log:" >&2
