@@ -22,8 +22,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Start at [`Extractor`].
+//! Start at [`Extractor`]. The module [`ask`] has the loop that asks a model until its value is valid.
 
+pub mod ask;
 mod change;
 mod choices;
 mod decimal;

@@ -1,5 +1,6 @@
 //! The extractor, on chosen texts. `dev/conformance` holds it to the reader on random ones.
 
+mod ask;
 mod choices;
 mod faults;
 mod forms;

@@ -1,0 +1,178 @@
+//! What the loop sends to a client, and what it takes back.
+
+use std::error::Error;
+use std::fmt::{self, Debug, Formatter};
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use super::Cause;
+
+/// Why a client got no reply. `?` makes one of any error, or of a string.
+// A type of its own: with a bare `Box<dyn Error>` in a closure's signature, rustc cannot prove the loop `Send`.
+#[derive(Debug)]
+pub struct ClientError(Box<dyn Error + Send + Sync>);
+
+impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for ClientError {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<ClientError> for Cause {
+    fn from(error: ClientError) -> Self {
+        Self::Client(error.0)
+    }
+}
+
+/// A client of a model.
+///
+/// An async closure is one, if it takes a [`Request`] and returns `Ok` with a `String` or a [`Reply`].
+/// It borrows what it needs, so write it without `move`, and keep what it changes in a `Mutex`.
+pub trait Model {
+    /// Makes one request. Time-outs, and trying again when a server is busy, are the client's business.
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot be reached. That ends the loop.
+    fn reply(&mut self, request: Request) -> impl Future<Output = Result<Reply, ClientError>>;
+}
+
+// Not `AsyncFnMut`, whose futures rustc cannot prove `Send` either.
+impl<F, Fut, R> Model for F
+where
+    F: FnMut(Request) -> Fut,
+    Fut: Future<Output = Result<R, ClientError>>,
+    R: Into<Reply>,
+{
+    async fn reply(&mut self, request: Request) -> Result<Reply, ClientError> {
+        self(request).await.map(Into::into)
+    }
+}
+
+/// What to send to the model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// At most one system message, and then the user and the assistant in turn, with the user first and last.
+    pub messages: Vec<Message>,
+    /// The JSON Schema, for a runtime that can hold a model to one.
+    pub schema: String,
+}
+
+/// One message of a conversation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Who says it.
+    pub role: Role,
+    /// What is said.
+    pub content: String,
+}
+
+/// Who says a [`Message`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The application.
+    System,
+    /// Whoever asks.
+    User,
+    /// The model.
+    Assistant,
+}
+
+impl Role {
+    /// As chat APIs write it: `system`, `user` or `assistant`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
+}
+
+/// A piece of a [`Reply`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// More of the reply's text.
+    Text(String),
+    /// The model ran into its limit of tokens.
+    CutOff,
+    /// The model, or a filter behind it, declines to answer. It holds more of the reason.
+    Refusal(String),
+}
+
+impl From<String> for Part {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Part {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// A model's reply: whole, from a `String` or from [`Part`]s, or a [`stream`](Self::stream).
+pub struct Reply(Source);
+
+enum Source {
+    Whole(std::vec::IntoIter<Part>),
+    Stream(Pin<Box<dyn Parts>>),
+}
+
+impl Reply {
+    /// A reply that is still being written. Once it cannot become valid the loop drops `parts`, which
+    /// ends the request with any common HTTP client.
+    pub fn stream<P: Into<Part>, E: Into<ClientError>>(
+        parts: impl futures_core::Stream<Item = Result<P, E>> + Send + 'static,
+    ) -> Self {
+        Self(Source::Stream(Box::pin(parts)))
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self.0, Source::Whole(_))
+    }
+
+    pub(super) async fn next(&mut self) -> Option<Result<Part, ClientError>> {
+        match &mut self.0 {
+            Source::Whole(parts) => parts.next().map(Ok),
+            Source::Stream(parts) => std::future::poll_fn(|cx| parts.as_mut().poll(cx)).await,
+        }
+    }
+}
+
+impl<P: Into<Part>> From<P> for Reply {
+    fn from(part: P) -> Self {
+        Self::from_iter([part.into()])
+    }
+}
+
+impl FromIterator<Part> for Reply {
+    fn from_iter<I: IntoIterator<Item = Part>>(parts: I) -> Self {
+        Self(Source::Whole(Vec::from_iter(parts).into_iter()))
+    }
+}
+
+impl Debug for Reply {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reply").finish_non_exhaustive()
+    }
+}
+
+/// A client's stream, without its own types.
+trait Parts: Send {
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Part, ClientError>>>;
+}
+
+impl<S, P: Into<Part>, E: Into<ClientError>> Parts for S
+where
+    S: futures_core::Stream<Item = Result<P, E>> + Send,
+{
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Part, ClientError>>> {
+        self.poll_next(cx).map_ok(Into::into).map_err(Into::into)
+    }
+}

@@ -1,0 +1,133 @@
+//! What came of asking.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use crate::{Change, Faults, Partial};
+
+/// A value, and how it was come by.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer<T> {
+    /// The value.
+    pub value: T,
+    /// The strict JSON that it was decoded from.
+    pub json: String,
+    /// What was mended in the last reply.
+    pub changes: Vec<Change>,
+    /// Every try, in order. The last is the one that was accepted.
+    pub attempts: Vec<Attempt>,
+}
+
+/// One request, and its reply.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// What the model wrote, as far as it was read.
+    pub text: String,
+    /// Why the text ends where it does.
+    pub ending: Ending,
+    /// Why it was rejected. It is empty if the reply was accepted, or never judged.
+    pub faults: Faults,
+}
+
+/// Why a reply ends where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The model finished.
+    Finished,
+    /// The model ran into its limit of tokens.
+    CutOff,
+    /// The loop dropped the request, since nothing that followed could matter.
+    Stopped,
+    /// The model, or a filter, declined.
+    Refused,
+    /// The client failed.
+    Failed,
+}
+
+/// What the loop is doing, for [`Ask::watch`](super::Ask::watch).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// This try, counted from 1, is about to be sent.
+    Asking(usize),
+    /// More of a streamed reply has come.
+    #[non_exhaustive]
+    Writing {
+        /// All of its text so far.
+        text: &'a str,
+        /// The value so far, while the text has one that needs no repair.
+        partial: Option<Partial<'a>>,
+    },
+    /// A reply was rejected.
+    Rejected(&'a Attempt),
+}
+
+/// Why there is no value, with every try that was made.
+#[non_exhaustive]
+pub struct AskError {
+    /// What ended the loop.
+    pub cause: Cause,
+    /// Every try, in order.
+    pub attempts: Vec<Attempt>,
+}
+
+/// What ended the loop.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The tries ran out, and the last reply had faults.
+    Invalid,
+    /// The tries ran out, and the last reply was cut off.
+    CutOff,
+    /// The model used up its tokens before it began to answer, as one that thinks first can. It is not asked again.
+    NoRoom,
+    /// The model, or a filter, declined with these words. It is not asked again.
+    Refused(String),
+    /// The client failed.
+    Client(Box<dyn std::error::Error + Send + Sync>),
+    /// The form is past a limit of its consumer. No request was made.
+    Unfit(crate::Error),
+}
+
+impl Display for AskError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let tries = match self.attempts.len() {
+            1 => "1 try".to_owned(),
+            count => format!("{count} tries"),
+        };
+        match &self.cause {
+            Cause::Invalid => {
+                write!(f, "no valid reply in {tries}")?;
+                let last = self.attempts.last();
+                last.map_or(Ok(()), |last| write!(f, "; the last:\n{}", last.faults))
+            }
+            Cause::CutOff => write!(f, "no valid reply in {tries}; the last ran out of tokens"),
+            Cause::NoRoom => f.write_str(
+                "the model used up its tokens before it began to answer, most likely on thought; \
+                 allow it more, or less thought",
+            ),
+            Cause::Refused(words) => write!(f, "the model refused: {words:?}"),
+            Cause::Client(error) => write!(f, "the request to the model failed: {error}"),
+            Cause::Unfit(error) => write!(f, "the model cannot be given this form: {error}"),
+        }
+    }
+}
+
+/// As `Display`, since `main` prints an error this way, and the attempts can be long.
+impl Debug for AskError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for AskError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match &self.cause {
+            // Its own words are in the message already.
+            Cause::Client(error) => error.source(),
+            _ => None,
+        }
+    }
+}
