@@ -8,9 +8,9 @@ use crate::{
 };
 
 /// Valid, and not as any serialiser would write it.
-const RAGGED: &str = "{ \"text\" :\t\"h\\u0069\" }\n\n";
+pub const RAGGED: &str = "{ \"text\" :\t\"h\\u0069\" }\n\n";
 
-fn accepting(max: u64) -> Mock {
+pub fn accepting(max: u64) -> Mock {
     Mock::address(arrival(note_form(max)), reply("200 OK", r#"{"stored":1}"#))
 }
 
@@ -32,7 +32,7 @@ fn model(bodies: &'static [&'static str]) -> Mock {
     })
 }
 
-fn act(address: &Mock, runtime: &str, model: &Mock, more: &[&str]) -> Ran {
+pub fn act(address: &Mock, runtime: &str, model: &Mock, more: &[&str]) -> Ran {
     let args = [
         &[
             "act",
@@ -80,7 +80,8 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
         );
         let said = |index: usize| asked["messages"][index]["content"].as_str().unwrap();
         assert!(said(0).starts_with("Leave a note.") && said(0).contains("/text: What to say."));
-        assert_eq!([said(1), said(2)], ["Anyone here?", "Say hi"]);
+        // Some templates refuse two turns in a row from one side.
+        assert_eq!(said(1), "Anyone here?\n\nSay hi");
     }
 }
 
@@ -88,7 +89,7 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
 fn the_model_may_try_again_a_bounded_number_of_times() {
     let (address, learns) = (accepting(5), model(&[r#"{"text":"far too long"}"#, RAGGED]));
     act(&address, "ollama", &learns, &[]).expect(0, "try 2 of 3");
-    let complaint = learns.posts()[1].json()["messages"][4]["content"].to_string();
+    let complaint = learns.posts()[1].json()["messages"][3]["content"].to_string();
     assert!(
         complaint.contains("/text") && complaint.contains('5'),
         "{complaint}"
@@ -180,7 +181,7 @@ fn a_stranger_s_words_stay_text() {
     assert!(!(ran.out + &ran.err).contains(['\x1b', '\r']));
     assert_eq!(
         model.posts()[0].json()["messages"][1],
-        json!({"role": "user", "content": "x"})
+        json!({"role": "user", "content": "x\n\nWrite your contribution now, as JSON."})
     );
 }
 

@@ -1,13 +1,22 @@
 //! What needs more than Rust. `dev/scripts/live/gptform.sh` runs these.
 
-use std::{io::Write, net::TcpListener, process::Command, sync::Arc};
+use std::{
+    io::Write,
+    net::{TcpListener, TcpStream},
+    process::{Child, Command, Stdio},
+    sync::Arc,
+    time::Duration,
+};
 
 use rustls::{ServerConfig, ServerConnection, StreamOwned, pki_types::pem::PemObject};
+use serde_json::json;
 
 use crate::{
-    mock::{Request, arrival, reply},
+    act::accepting,
+    mock::{Mock, Request, arrival, reply},
     probe::real_address,
     run::{Ran, Scratch, note_form},
+    servers::{server, streamed},
 };
 
 #[test]
@@ -29,6 +38,112 @@ fn a_real_model_acts_through_both_apis() {
             [ran.json()["body"].as_str().unwrap().as_bytes()]
         );
     }
+}
+
+/// As strict as Mistral's and Gemma's.
+const ALTERNATING: &str = "\
+    {% set turns = messages[1:] if messages[0].role == 'system' else messages %}\
+    {% for turn in turns %}{% if turn.role != ['user', 'assistant'][loop.index0 % 2] %}\
+    {{ raise_exception('roles must alternate') }}{% endif %}{% endfor %}\
+    {% for it in messages %}<|im_start|>{{ it.role }}\n{{ it.content }}<|im_end|>\n{% endfor %}\
+    <|im_start|>assistant\n";
+
+struct Stopped(Child);
+
+impl Drop for Stopped {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs llama-server and a model: dev/scripts/live/gptform.sh"]
+fn llama_server_takes_the_turns_under_a_template_that_demands_they_alternate() {
+    let [program, model] = ["LLAMA_SERVER", "GGUF"].map(|name| std::env::var(name).expect(name));
+    let place = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let mut command = Command::new(program);
+    command.args([
+        "--host",
+        "127.0.0.1",
+        "--port",
+        &place.port().to_string(),
+        "--model",
+        &model,
+    ]);
+    command.args([
+        "--offline",
+        "--ctx-size",
+        "2048",
+        "--threads",
+        "1",
+        "--jinja",
+        "--chat-template",
+        ALTERNATING,
+    ]);
+    let mut server = Stopped(
+        command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    while TcpStream::connect(place).is_err() {
+        assert_eq!(server.0.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(50));
+    }
+
+    // The arrival has a note, and the server answers 503 while it loads.
+    let address = Mock::address(arrival(note_form(20)), reply("200 OK", "{}"));
+    let endpoint = format!("http://{place}");
+    let args = [
+        "act",
+        &address.url,
+        "--with",
+        "openai",
+        "--endpoint",
+        &endpoint,
+        "--max-tokens",
+        "60",
+        "--tries",
+        "6",
+    ];
+    println!("{}", Scratch::new().run(&args).expect(0, "accepted").err);
+
+    let turn = json!({"role": "user", "content": "Hi."});
+    let twice = json!({"messages": [turn, turn], "max_tokens": 1}).to_string();
+    let mut socket = TcpStream::connect(place).unwrap();
+    let head = format!(
+        "POST /v1/chat/completions HTTP/1.1\r\nconnection: close\r\ncontent-length: {}",
+        twice.len()
+    );
+    write!(socket, "{head}\r\n\r\n{twice}").unwrap();
+    assert!(
+        std::io::read_to_string(socket)
+            .unwrap()
+            .contains("roles must alternate")
+    );
+}
+
+#[test]
+#[ignore = "needs util-linux's `script`, for a terminal: dev/scripts/live/gptform.sh"]
+fn a_terminal_shows_the_reply_as_it_comes_and_is_not_driven_by_it() {
+    let chunks = ["{\"text\":\"h", "\u{9b}", "i\"}"].map(|it| json!({"content": it}));
+    let (address, model) = (accepting(5), server([streamed("ollama", chunks, "stop")]));
+    let act = format!(
+        "\"$GPTFORM\" act {} --with ollama --endpoint {} --model m",
+        address.url, model.url
+    );
+    let mut script = Command::new("script");
+    script
+        .args(["-qec", &act, "/dev/null"])
+        .env("GPTFORM", env!("CARGO_BIN_EXE_gptform"))
+        .env("TERM", "xterm");
+    let ran = Ran::from(&mut script).expect(0, "10 bytes > {\"text\":\"h\x1b");
+    assert!(ran.out.contains("\\u009b") && !ran.out.contains('\u{9b}'));
 }
 
 #[test]

@@ -16,4 +16,5 @@ mod programs;
 #[path = "../../../../dev/released/gptform.rs"]
 mod released;
 mod run;
+mod servers;
 mod verdicts;

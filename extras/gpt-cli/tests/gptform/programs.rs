@@ -46,7 +46,8 @@ impl Call {
         assert!(!call.args.iter().any(|it| it.starts_with("--version")));
         let input = call.read("input");
         assert!(!input.contains('@'));
-        assert_eq!(parse(input.lines().nth(1).unwrap()), messages[0]);
+        let said = parse(input.lines().nth(1).unwrap());
+        assert!(said["content"].as_str().unwrap().starts_with(HOSTILE));
         call
     }
 
@@ -73,6 +74,18 @@ fn claude_gets_text_and_no_tools() {
             .ends_with(&HOSTILE.replace('\0', "\u{fffd}"))
     );
     assert_eq!(call.read("folder"), "");
+}
+
+#[test]
+fn claude_loads_none_of_the_users_instructions_or_hooks() {
+    let call = Call::of("claude");
+    assert_eq!(parse(call.after("--settings"))["disableAllHooks"], true);
+    for name in ["SAFE_MODE", "DISABLE_CLAUDE_MDS", "DISABLE_AUTO_MEMORY"] {
+        assert!(
+            call.read("switches")
+                .contains(&format!("CLAUDE_CODE_{name}=1\n"))
+        );
+    }
 }
 
 #[test]

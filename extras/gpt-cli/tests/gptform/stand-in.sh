@@ -4,6 +4,7 @@ here=${0%/*}
 PATH=/usr/bin:/bin
 printf '%s\0' "$@" >"$here/args"
 cat >"$here/input"
+env | grep '^CLAUDE_CODE_.*=1$' >"$here/switches"
 ls -A >"$here/folder"
 [ ! -e form.json ] || cp form.json "$here/schema"
 cat "$here/body"

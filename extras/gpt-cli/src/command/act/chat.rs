@@ -1,11 +1,17 @@
 //! Models behind Ollama's API, or one that is compatible with OpenAI's.
 
+use std::time::{Duration, SystemTime};
+
 use anyhow::{Context, Result, bail, ensure};
+use gpt_extract::ask::{Message, Reply};
 use gpt_review::{Consumer, PublishedForm};
-use reqwest::{RequestBuilder, Url, header::CONTENT_TYPE};
+use reqwest::{
+    RequestBuilder, Response, StatusCode, Url,
+    header::{CONTENT_TYPE, RETRY_AFTER},
+};
 use serde_json::{Value, json};
 
-use super::{Args, Draft, conversation::Conversation};
+use super::{Args, conversation, deadline::Deadline, frames};
 use crate::{
     http::{self, Peer},
     terminal,
@@ -22,7 +28,6 @@ pub struct Chat {
     key: Option<String>,
     /// All of a request but its messages and its form.
     request: Value,
-    patience: std::time::Duration,
 }
 
 /// Paths below an endpoint, and JSON Pointers into what they take and give.
@@ -31,8 +36,6 @@ struct Api {
     models: &'static str,
     first_model: &'static str,
     form: &'static str,
-    content: &'static str,
-    stop_reason: &'static str,
 }
 
 const OLLAMA_API: Api = Api {
@@ -40,8 +43,6 @@ const OLLAMA_API: Api = Api {
     models: "/api/tags",
     first_model: "/models/0/name",
     form: "/format",
-    content: "/message/content",
-    stop_reason: "/done_reason",
 };
 
 const OPENAI_API: Api = Api {
@@ -49,14 +50,12 @@ const OPENAI_API: Api = Api {
     models: "/models",
     first_model: "/data/0/id",
     form: "/response_format/json_schema/schema",
-    content: "/choices/0/message/content",
-    stop_reason: "/choices/0/finish_reason",
 };
 
 impl Chat {
     pub async fn ollama(args: &Args) -> Result<Self> {
         let tokens = args.max_tokens.unwrap_or(OLLAMA_TOKENS);
-        let request = json!({"stream": false, "format": null, "options": {"num_predict": tokens}});
+        let request = json!({"stream": true, "format": null, "options": {"num_predict": tokens}});
         let endpoint = args.endpoint.clone().unwrap_or(OLLAMA.parse()?);
         Self::new(&OLLAMA_API, endpoint, None, request, args).await
     }
@@ -81,10 +80,9 @@ impl Chat {
         }
         let strict = form.review().suits(Consumer::OpenAi);
         let format = json!({"name": "act", "strict": strict, "schema": null});
-        let mut request =
-            json!({"response_format": {"type": "json_schema", "json_schema": format}});
+        let mut request = json!({"stream": true, "response_format": {"type": "json_schema", "json_schema": format}});
         if let Some(tokens) = args.max_tokens {
-            // OpenAI has retired the name that the compatible servers read.
+            // OpenAI has retired the name that most compatible servers read, and they ignore its new one.
             request[if args.endpoint.is_some() {
                 "max_tokens"
             } else {
@@ -115,12 +113,11 @@ impl Chat {
             peer: Peer::new(&below(api.chat))?,
             key,
             request,
-            patience: args.patience(),
         };
         if let Some(model) = &args.model {
             chat.request["model"] = model.as_str().into();
         // A server of one model needs no name, and any other will say that it does.
-        } else if let Ok(listing) = chat.call(chat.peer.client.get(below(api.models))).await
+        } else if let Ok(listing) = chat.list(below(api.models)).await
             && let Some(model) = listing.pointer(api.first_model)
         {
             terminal::note(format_args!(
@@ -131,45 +128,95 @@ impl Chat {
         Ok(chat)
     }
 
-    pub async fn write(&self, conversation: &Conversation, form: &Value) -> Result<Draft> {
-        let mut request = self.request.clone();
-        request["messages"] = conversation.messages();
-        if let Some(slot) = request.pointer_mut(self.api.form) {
+    /// Begins one reply. A server that is busy is waited for, as long as the deadline allows.
+    pub async fn write(
+        &mut self,
+        messages: &[Message],
+        form: &Value,
+        deadline: Deadline,
+    ) -> Result<Reply> {
+        self.request["messages"] = messages.iter().map(conversation::to_json).collect();
+        if let Some(slot) = self.request.pointer_mut(self.api.form) {
             *slot = form.clone();
         }
-        let post = self
-            .peer
-            .post(request.to_string().into())
-            .header(CONTENT_TYPE, "application/json");
-        // The caller's clock must be the first to run out, since its message is the better one.
-        let reply = self.call(post.timeout(self.patience * 2)).await?;
-        let Some(content) = reply.pointer(self.api.content).and_then(Value::as_str) else {
-            bail!(
-                "the model wrote no body; its server answered {:.400}",
-                reply.to_string()
+        let server = http::shown(&self.peer.url);
+        let mut backoff = Duration::from_secs(1);
+        loop {
+            let post = self.peer.post(self.request.to_string().into());
+            // The deadline must be the first clock to run out, since its message is the better one.
+            let post = post.timeout(deadline.left() + Duration::from_secs(60));
+            let response = self
+                .send(post.header(CONTENT_TYPE, "application/json"))
+                .await?;
+            if response.status().is_success() {
+                return frames::reply(response, deadline).await;
+            }
+            let reply = http::Reply::read(response).await?;
+            let error = serde_json::from_slice::<Value>(&reply.body).unwrap_or_default();
+            let error = &error["error"];
+            match reply.status {
+                StatusCode::BAD_REQUEST if self.rephrase(error) => continue,
+                // No wait refills an account.
+                StatusCode::TOO_MANY_REQUESTS if error["code"] != "insufficient_quota" => {}
+                StatusCode::SERVICE_UNAVAILABLE => {}
+                _ => bail!("{server} answered {}", reply.summary()),
+            }
+            let wait = retry_after(&reply)
+                .unwrap_or(backoff)
+                .max(Duration::from_secs(1));
+            let seconds = wait.as_secs_f64().ceil();
+            ensure!(
+                wait < deadline.left(),
+                "{server} answered {}; a wait of {seconds} s would pass --timeout",
+                reply.summary()
             );
-        };
-        Ok(Draft {
-            bytes: content.into(),
-            is_cut_off: reply
-                .pointer(self.api.stop_reason)
-                .is_some_and(|it| it == "length"),
-        })
+            terminal::note(format_args!(
+                "  the server is busy ({}); asking again in {seconds} s",
+                reply.status
+            ));
+            tokio::time::sleep(wait).await;
+            backoff = Duration::from_secs(60).min(backoff * 2);
+        }
     }
 
-    async fn call(&self, mut request: RequestBuilder) -> Result<Value> {
+    /// Changes what a server says that it does not take, and tells whether there was any such thing.
+    /// Behind `--endpoint` there may be a reasoning model of OpenAI's, or one that may not be streamed.
+    fn rephrase(&mut self, error: &Value) -> bool {
+        let Some(request) = self.request.as_object_mut() else {
+            return false;
+        };
+        if error.to_string().contains("max_completion_tokens")
+            && let Some(tokens) = request.shift_remove("max_tokens")
+        {
+            request.insert("max_completion_tokens".to_owned(), tokens);
+            return true;
+        }
+        error["param"] == "stream" && request.shift_remove("stream").is_some()
+    }
+
+    async fn list(&self, models: Url) -> Result<Value> {
+        let response = self.send(self.peer.client.get(models)).await?;
+        Ok(serde_json::from_slice(
+            &http::Reply::read(response).await?.body,
+        )?)
+    }
+
+    async fn send(&self, mut request: RequestBuilder) -> Result<Response> {
         if let Some(key) = &self.key {
             request = request.bearer_auth(key);
         }
-        let server = http::shown(&self.peer.url);
-        let reply = http::send(request).await;
-        let reply = reply.with_context(|| format!("cannot reach the model at {server}"))?;
-        ensure!(
-            reply.status.is_success(),
-            "{server} answered {}",
-            reply.summary()
-        );
-        serde_json::from_slice(&reply.body)
-            .with_context(|| format!("{server} did not answer with JSON"))
+        let response = request.send().await.map_err(reqwest::Error::without_url);
+        response
+            .with_context(|| format!("cannot reach the model at {}", http::shown(&self.peer.url)))
     }
+}
+
+/// The header is a number of seconds, or a date.
+fn retry_after(reply: &http::Reply) -> Option<Duration> {
+    let value = reply.header(RETRY_AFTER)?.trim();
+    if let Ok(seconds) = value.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(value).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }

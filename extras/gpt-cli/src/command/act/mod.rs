@@ -4,19 +4,22 @@ mod address;
 mod challenge;
 mod chat;
 mod conversation;
+mod deadline;
+mod frames;
+mod model;
 mod program;
+mod progress;
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use gpt_review::{Consumer, PublishedForm};
+use anyhow::{Result, bail};
+use gpt_review::PublishedForm;
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::{Status, view::warn_of_failures};
-use crate::{body, form::Document, http, source::Source, terminal};
+use super::Status;
+use crate::{body, http, source::Source, terminal};
 use address::{Address, Outcome};
-use conversation::Conversation;
 
 /// Have a model write a body for an address, check it, and post it unchanged
 #[derive(clap::Args)]
@@ -62,7 +65,7 @@ pub struct Args {
     /// Cut each try off at this many tokens [default: 4096 for `ollama`]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_tokens: Option<u32>,
-    /// Give up on a try that takes longer
+    /// Give up on a try that takes longer, with any wait for a busy server
     #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
 }
@@ -73,18 +76,6 @@ enum Runtime {
     Openai,
     Claude,
     Codex,
-}
-
-enum Model {
-    Chat(chat::Chat),
-    Claude(Option<String>),
-    Codex(Option<String>),
-}
-
-/// What a model wrote.
-struct Draft {
-    bytes: Vec<u8>,
-    is_cut_off: bool,
 }
 
 impl Args {
@@ -100,7 +91,7 @@ impl Args {
 
         let body = match (&self.body, self.with) {
             (Some(path), _) => checked(&form, Source::read(path)?),
-            (None, Some(runtime)) => self.generate(runtime, &arrival, &form).await?,
+            (None, Some(runtime)) => model::generate(&self, runtime, &arrival, &form).await?,
             (None, None) => bail!("name a model's runtime with --with, or a file with --body"),
         };
         let report = |outcome: &str, body: Option<&[u8]>, reply: Option<&http::Reply>| {
@@ -168,87 +159,6 @@ impl Args {
         runtime.map_or("gptform".to_owned(), |it| {
             format!("gptform/{}", it.get_name())
         })
-    }
-
-    /// A body that the form accepts, if the model writes one in time.
-    async fn generate(
-        &self,
-        runtime: Runtime,
-        arrival: &Document,
-        form: &PublishedForm,
-    ) -> Result<Option<Vec<u8>>> {
-        let view = self.view(runtime, form)?;
-        let model = match runtime {
-            Runtime::Ollama => Model::Chat(chat::Chat::ollama(self).await?),
-            Runtime::Openai => Model::Chat(chat::Chat::openai(self, &view).await?),
-            Runtime::Claude => Model::Claude(self.model.clone()),
-            Runtime::Codex => Model::Codex(self.model.clone()),
-        };
-        let mut conversation = Conversation::new(arrival.json(), self.prompt.as_deref());
-        if let Model::Chat(_) = model {
-            conversation.explain(form);
-        }
-        for attempt in 1..=self.tries {
-            terminal::note(format_args!(
-                "asking the model, try {attempt} of {}",
-                self.tries
-            ));
-            let writing = model.write(&conversation, view.schema());
-            let draft = terminal::patiently(tokio::time::timeout(self.patience(), writing)).await;
-            let draft = draft
-                .with_context(|| format!("the model wrote no body in {} s", self.timeout))??;
-            let Err(fault) = body::check(form, &draft.bytes) else {
-                if !self.dry_run {
-                    terminal::note(terminal::quoted(&String::from_utf8_lossy(&draft.bytes)));
-                }
-                return Ok(Some(draft.bytes));
-            };
-            let hint = if draft.is_cut_off {
-                " (it ran out of tokens, and must be shorter)"
-            } else {
-                ""
-            };
-            let rejection = format!("{}{hint}", fault.message);
-            terminal::note(format_args!("rejected: {rejection}"));
-            conversation.reject(&draft.bytes, &rejection);
-        }
-        Ok(None)
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::from_secs(self.timeout.into())
-    }
-
-    /// The form as the runtime can take it. Bodies are still checked against the real one.
-    fn view(&self, runtime: Runtime, form: &PublishedForm) -> Result<PublishedForm> {
-        let consumer = match runtime {
-            Runtime::Ollama => Consumer::Ollama,
-            Runtime::Claude => Consumer::Claude,
-            Runtime::Openai | Runtime::Codex => Consumer::OpenAi,
-        };
-        let mut view = PublishedForm::try_from(form.view(consumer))?;
-        if runtime == Runtime::Openai && self.endpoint.is_some() {
-            // It may be either of these, and a stranger's form must not crash it.
-            for local in [Consumer::LlamaCpp, Consumer::Ollama] {
-                view = view.view(local).try_into()?;
-            }
-        } else {
-            warn_of_failures(&view, consumer);
-        }
-        if view.schema() != form.schema() {
-            terminal::note("the model gets a looser form, as its runtime cannot take every bound");
-        }
-        Ok(view)
-    }
-}
-
-impl Model {
-    async fn write(&self, conversation: &Conversation, form: &Value) -> Result<Draft> {
-        match self {
-            Self::Chat(chat) => chat.write(conversation, form).await,
-            Self::Claude(model) => program::claude(model.as_deref(), conversation, form).await,
-            Self::Codex(model) => program::codex(model.as_deref(), conversation, form).await,
-        }
     }
 }
 

@@ -10,10 +10,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use gpt_extract::ask::{Message, Reply};
 use serde_json::Value;
 use tokio::process::Command;
 
-use super::{Draft, conversation::Conversation};
+use super::conversation;
 use crate::terminal;
 
 /// A read-only sandbox can still read files, and the model could post what it read.
@@ -29,29 +30,32 @@ const CODEX_WITHOUT_TOOLS: &[&str] = &[
     r#"web_search="disabled""#,
 ];
 
-pub async fn claude(
-    model: Option<&str>,
-    conversation: &Conversation,
-    form: &Value,
-) -> Result<Draft> {
+/// The user's instructions and memory must not stand beside a stranger's prompt, nor their hooks run
+/// on it. `--bare` would drop their login too. The first is enough since version 2.1.169, and an
+/// older version ignores a variable where it would refuse a flag.
+const CLAUDE_UNCUSTOMIZED: &[&str] = &[
+    "CLAUDE_CODE_SAFE_MODE",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+];
+
+pub async fn claude(model: Option<&str>, messages: &[Message], form: &Value) -> Result<Reply> {
     let mut command = Command::new("claude");
-    command.args(["-p", "--system-prompt", &instructions(conversation)]);
+    command.args(["-p", "--system-prompt", &instructions(messages)]);
     command.args(["--json-schema", &form.to_string()]);
     command.args(["--tools", "", "--strict-mcp-config"]);
+    command.args(["--settings", r#"{"disableAllHooks":true}"#]);
+    command.envs(CLAUDE_UNCUSTOMIZED.iter().map(|name| (name, "1")));
     command.args(model.into_iter().flat_map(|model| ["--model", model]));
-    run(command, tempfile::tempdir()?.path(), conversation).await
+    run(command, tempfile::tempdir()?.path(), messages).await
 }
 
-pub async fn codex(
-    model: Option<&str>,
-    conversation: &Conversation,
-    form: &Value,
-) -> Result<Draft> {
+pub async fn codex(model: Option<&str>, messages: &[Message], form: &Value) -> Result<Reply> {
     let folder = tempfile::tempdir()?;
     let schema = folder.path().join("form.json");
     fs::write(&schema, form.to_string())?;
     // `-c` reads TOML, and a JSON string is a TOML string once DEL is escaped too.
-    let instructions = terminal::inert(&Value::from(instructions(conversation)).to_string());
+    let instructions = terminal::inert(&Value::from(instructions(messages)).to_string());
 
     let mut command = Command::new("codex");
     command.args([
@@ -71,19 +75,19 @@ pub async fn codex(
     command.args(["-c", &format!("developer_instructions={instructions}")]);
     command.args(model.into_iter().flat_map(|model| ["--model", model]));
     command.arg("--output-schema").arg(schema).arg("-");
-    run(command, folder.path(), conversation).await
+    run(command, folder.path(), messages).await
 }
 
-fn instructions(conversation: &Conversation) -> String {
+fn instructions(messages: &[Message]) -> String {
     // No argument can hold a NUL.
-    let prompt = conversation.system.replace('\0', "\u{fffd}");
+    let prompt = conversation::system(messages).replace('\0', "\u{fffd}");
     format!("Write one JSON value for an address that describes itself as follows.\n\n{prompt}")
 }
 
-async fn run(mut command: Command, folder: &Path, conversation: &Conversation) -> Result<Draft> {
+async fn run(mut command: Command, folder: &Path, messages: &[Message]) -> Result<Reply> {
     let name = command.as_std().get_program().display().to_string();
     let mut input = tempfile::tempfile()?;
-    input.write_all(conversation.transcript().as_bytes())?;
+    input.write_all(conversation::transcript(messages).as_bytes())?;
     input.rewind()?;
     let output = command
         .current_dir(folder)
@@ -105,8 +109,8 @@ async fn run(mut command: Command, folder: &Path, conversation: &Conversation) -
         "`{name}` failed ({})\n{last}",
         output.status
     );
-    Ok(Draft {
-        bytes: output.stdout,
-        is_cut_off: false,
-    })
+    let text = String::from_utf8(output.stdout);
+    Ok(text
+        .with_context(|| format!("`{name}` did not print UTF-8"))?
+        .into())
 }

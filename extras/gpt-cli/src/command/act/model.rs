@@ -1,0 +1,114 @@
+//! Has a model write a body that the form accepts.
+
+use anyhow::Result;
+use gpt_extract::ask::{self, Cause, ClientError, Reply, Request, Role};
+use gpt_review::{Consumer, PublishedForm};
+
+use super::{
+    Args, Runtime, chat::Chat, conversation, deadline::Deadline, program, progress::Reporter,
+};
+use crate::{body, command::view::warn_of_failures, form::Document, terminal};
+
+struct Model<'a> {
+    args: &'a Args,
+    runner: Runner,
+    /// What the runtime gets in place of the form.
+    view: PublishedForm,
+}
+
+enum Runner {
+    Chat(Box<Chat>),
+    Claude,
+    Codex,
+}
+
+/// The model's exact bytes, if it writes a valid body in the tries that it has.
+pub async fn generate(
+    args: &Args,
+    runtime: Runtime,
+    arrival: &Document,
+    form: &PublishedForm,
+) -> Result<Option<Vec<u8>>> {
+    let view = view(args, runtime, form)?;
+    let runner = match runtime {
+        Runtime::Ollama => Runner::Chat(Chat::ollama(args).await?.into()),
+        Runtime::Openai => Runner::Chat(Chat::openai(args, &view).await?.into()),
+        Runtime::Claude => Runner::Claude,
+        Runtime::Codex => Runner::Codex,
+    };
+    let mut ask = conversation::opening(arrival.json(), args.prompt.as_deref());
+    if let Runner::Chat(_) = runner {
+        ask = ask.message(Role::System, conversation::explanation(form));
+    }
+    let mut reporter = Reporter::new(args.tries);
+    let ask = ask
+        .tries(args.tries.into())
+        .repair(false)
+        .watch(move |it| reporter.tell(it));
+
+    let (model, schema) = (Model { args, runner, view }, form.schema().to_string());
+    let answer = match arrival.extractor() {
+        Ok(extractor) => extractor.ask(model, ask).await.map(|it| it.json),
+        // An address may publish any schema, and not only one of our dialect.
+        Err(_) => {
+            let judge = |text: &str| body::check(form, text.as_bytes()).map_err(|it| it.message);
+            ask.judged_by(model, &schema, judge).await.map(|it| it.json)
+        }
+    };
+    let error = match answer {
+        Ok(body) if args.dry_run => return Ok(Some(body.into())),
+        Ok(body) => {
+            terminal::note(terminal::quoted(&body));
+            return Ok(Some(body.into()));
+        }
+        Err(error) => error,
+    };
+    match error.cause {
+        Cause::Invalid | Cause::CutOff => {}
+        Cause::Client(error) => return Err(anyhow::Error::from_boxed(error)),
+        Cause::NoRoom => terminal::note(format_args!("error: {error}\nhelp: raise --max-tokens")),
+        _ => terminal::note(format_args!("error: {error}")),
+    }
+    Ok(None)
+}
+
+impl ask::Model for Model<'_> {
+    async fn reply(&mut self, request: Request) -> Result<Reply, ClientError> {
+        let deadline = Deadline::after(self.args.timeout);
+        let (model, form, messages) = (
+            self.args.model.as_deref(),
+            self.view.schema(),
+            &request.messages,
+        );
+        let writing = async {
+            match &mut self.runner {
+                Runner::Chat(chat) => chat.write(messages, form, deadline).await,
+                Runner::Claude => program::claude(model, messages, form).await,
+                Runner::Codex => program::codex(model, messages, form).await,
+            }
+        };
+        Ok(terminal::patiently(deadline.bound(writing)).await?)
+    }
+}
+
+/// The form as the runtime can take it. Bodies are still checked against the real one.
+fn view(args: &Args, runtime: Runtime, form: &PublishedForm) -> Result<PublishedForm> {
+    let consumer = match runtime {
+        Runtime::Ollama => Consumer::Ollama,
+        Runtime::Claude => Consumer::Claude,
+        Runtime::Openai | Runtime::Codex => Consumer::OpenAi,
+    };
+    let mut view = PublishedForm::try_from(form.view(consumer))?;
+    if runtime == Runtime::Openai && args.endpoint.is_some() {
+        // It may be either of these, and a stranger's form must not crash it.
+        for local in [Consumer::LlamaCpp, Consumer::Ollama] {
+            view = view.view(local).try_into()?;
+        }
+    } else {
+        warn_of_failures(&view, consumer);
+    }
+    if view.schema() != form.schema() {
+        terminal::note("the model gets a looser form, as its runtime cannot take every bound");
+    }
+    Ok(view)
+}
