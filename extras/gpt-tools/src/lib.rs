@@ -50,6 +50,7 @@ mod caller;
 mod check;
 mod definition;
 mod download;
+mod explain;
 mod file;
 #[cfg(feature = "axum08")]
 mod http;

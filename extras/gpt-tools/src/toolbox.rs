@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 use futures_util::future::BoxFuture;
 
 use crate::{
-    ApprovalRequest, Definition, SetupError, Tool, check, rate::RateLimiter, tool::Runner,
+    ApprovalRequest, Definition, SetupError, Tool, check, explain::Explainer, rate::RateLimiter,
+    tool::Runner,
 };
 
 /// A service's tools, checked and ready to serve. Cheap to clone.
@@ -22,6 +23,7 @@ pub(crate) struct Contents {
 pub(crate) struct Entry {
     pub(crate) definition: Arc<Definition>,
     pub(crate) runner: Runner,
+    pub(crate) explainer: Explainer,
     #[cfg(feature = "axum08")]
     pub(crate) mount: crate::http::Mount,
 }
@@ -158,6 +160,7 @@ impl<S> ToolboxBuilder<S> {
         let by_name = definitions.map(|tool| tool.name.clone()).zip(0..).collect();
         let state = Arc::new(state);
         let entries = self.tools.into_iter().map(|tool| Entry {
+            explainer: Explainer::new(tool.definition.input_schema),
             definition: Arc::new(tool.definition),
             runner: (tool.bind)(Arc::clone(&state)),
             #[cfg(feature = "axum08")]

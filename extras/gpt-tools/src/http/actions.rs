@@ -69,18 +69,24 @@ impl Http {
     ) -> Result<String, CallError> {
         let run = |arguments| (self.toolbox).run(tool, caller, Provenance::ActionHost, arguments);
         let Some(member) = tool.definition.files_member() else {
-            return run(arguments).await;
+            let written = arguments.clone().unwrap_or_default();
+            return (run(arguments).await).map_err(|error| tool.explainer.widen(written, error));
         };
         let translated = arguments.and_then(|arguments| files::translate(arguments, member));
         let arguments = translated.as_ref().map(String::as_bytes);
         match run(arguments.map_err(String::clone)).await {
-            // The offset counts bytes that the caller never saw, and the names may be new to it.
-            Err(CallError::Rejected(why)) => Err(CallError::Unreadable(format!(
-                "at {}: {} ({})",
-                quote(why.pointer()),
-                why.rule(),
-                files::glossary(member)
-            ))),
+            // An offset counts bytes that the caller never saw, and the names may be new to it.
+            Err(CallError::Rejected(first)) => {
+                let faults = tool.explainer.faults(arguments.unwrap_or_default(), first);
+                let lines = faults
+                    .iter()
+                    .map(|it| format!("at {}: {}\n", quote(it.pointer()), it.reason()));
+                let glossary = files::glossary(member);
+                Err(CallError::Unreadable(format!(
+                    "{}({glossary})",
+                    String::from_iter(lines)
+                )))
+            }
             outcome => outcome,
         }
     }

@@ -112,6 +112,7 @@ impl ServerHandler for Handler {
             (None, None) => Ok(&b"{}"[..]),
             (None, Some(_)) => Err("they must be in `params.arguments`".to_owned()),
         };
+        let written = arguments.clone().unwrap_or_default();
         let call = (self.toolbox).run(tool, &ticket.caller, ticket.provenance, arguments);
         let Some(outcome) = context.ct.run_until_cancelled(call).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));
@@ -121,7 +122,7 @@ impl ServerHandler for Handler {
                 .out_of_scope
                 .get_or_init(|| Arc::clone(&tool.definition));
         }
-        Ok(frame(outcome).into())
+        Ok(frame(outcome.map_err(|error| tool.explainer.widen(written, error))).into())
     }
 }
 

@@ -148,8 +148,15 @@ async fn every_surface_gives_the_same_outcome() {
         let replies = service.stdio(&caller, call_message(tool, body)).await;
         assert_eq!(from_mcp(&replies[0]), answer, "{row}");
         let called = service.toolbox.call(&caller, tool, body).await;
-        let called = called.map(|json| parse(&json)).map_err(|e| e.to_string());
-        assert_eq!(called, answer, "{row}");
+        match called {
+            // Rust gets the reader's own rejection, and a model gets all the faults.
+            Err(gpt_tools::CallError::Rejected(_)) => assert!(outcome == Invalid, "{row}"),
+            called => assert_eq!(
+                called.map(|json| parse(&json)).map_err(|e| e.to_string()),
+                answer,
+                "{row}"
+            ),
+        }
         assert_eq!(service.runs.take(), 2 * runs, "{row}");
     }
 }
@@ -208,5 +215,36 @@ async fn a_foreign_web_page_calls_nothing_on_any_surface() {
             ([403, 403, 204], 0)
         };
         assert_eq!((statuses, service.runs.take()), expected, "{origin}");
+    }
+}
+
+#[tokio::test]
+async fn a_model_is_told_every_fault_on_every_surface() {
+    let service = Service::new();
+    let arguments = r#"{"word":"","count":10,"colour":1}"#;
+    let mcp = service.mcp("admin", "read", arguments).await.body;
+    let files = r#"{"openaiFileIdRefs":[{"download_link":"","id":"i"}],"count":10,"colour":1}"#;
+    for (told, first) in [
+        (
+            mcp["result"]["content"][0]["text"].as_str().unwrap(),
+            "/word",
+        ),
+        (
+            service.action("admin", "read", arguments).await.error(),
+            "/word",
+        ),
+        (
+            service.gateway("admin", "demoted", arguments).await.error(),
+            "/word",
+        ),
+        (
+            service.action("admin", "upload", files).await.error(),
+            "/download_url",
+        ),
+    ] {
+        let mut lines = told.lines();
+        let in_order =
+            [first, "/count", "/colour"].map(|place| lines.next().unwrap().contains(place));
+        assert_eq!(in_order, [true; 3], "{told}");
     }
 }
