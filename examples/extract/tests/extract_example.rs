@@ -1,0 +1,193 @@
+//! The example, and the ready client against servers on loopback.
+
+use std::process::Command;
+
+use gpt_extract::ask::genai::{Client, resolver::AuthData};
+use gpt_extract::ask::{Answer, Ask, AskError, Cause, Ending, Genai, Model, Request};
+use gpt_extract::{Extractor, FaultKind};
+use gpt_runtime::{Form, Root};
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+
+fn example(args: &[&str]) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_extract"))
+        .args(args)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8([output.stderr, output.stdout].concat()).unwrap()
+}
+
+#[test]
+fn the_example_runs_with_no_server() {
+    let shown = example(&[]);
+    assert!(
+        shown.contains(r#"city: "Vienna""#) && !shown.contains('\x1b'),
+        "{shown}"
+    );
+}
+
+#[derive(Debug, Form)]
+#[form(root)]
+struct Note {
+    #[form(len = 1..=40)]
+    text: String,
+    #[form(optional)]
+    stars: Option<u8>,
+}
+
+/// Asks once at a server that sends `events`. Returns the request's first line and its body too.
+async fn ask(name: &str, events: &[Value]) -> (Result<Answer<Note>, AskError>, String, Value) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client =
+        Client::builder().with_auth_resolver_fn(|_| Ok(Some(AuthData::from_single("test"))));
+    let model = Genai::with_client(client.build().unwrap(), name);
+    let model = model.endpoint(&format!("http://{}", listener.local_addr().unwrap()));
+    // As a server's handler would, which needs the loop to be `Send`.
+    let asking = tokio::spawn(async move {
+        Extractor::new()
+            .ask(&model, Ask::new("A note.").tries(1))
+            .await
+    });
+
+    let mut socket = BufReader::new(listener.accept().await.unwrap().0);
+    let mut head = String::new();
+    while socket.read_line(&mut head).await.unwrap() > 2 {}
+    let length = head
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: "));
+    let mut body = vec![0; length.unwrap().parse().unwrap()];
+    socket.read_exact(&mut body).await.unwrap();
+    let mut reply =
+        "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n"
+            .to_owned();
+    for event in events {
+        if let Some(name) = event["type"].as_str() {
+            reply += &format!("event: {name}\n");
+        }
+        reply += &format!(
+            "data: {}\n\n",
+            event.as_str().map_or(event.to_string(), str::to_owned)
+        );
+    }
+    socket.write_all(reply.as_bytes()).await.unwrap();
+    drop(socket);
+    let line = head.lines().next().unwrap().to_owned();
+    (
+        asking.await.unwrap(),
+        line,
+        serde_json::from_slice(&body).unwrap(),
+    )
+}
+
+fn chat(delta: Value, reason: &str) -> [Value; 3] {
+    let end = json!({"choices": [{"delta": {}, "finish_reason": reason}]});
+    [json!({"choices": [{"delta": delta}]}), end, json!("[DONE]")]
+}
+
+#[tokio::test]
+async fn ollama_is_held_to_the_form_itself() {
+    let (answer, line, request) = ask(
+        "llama3.2",
+        &chat(json!({"content": r#"{"text":"hi"}"#}), "stop"),
+    )
+    .await;
+    let Note { text, stars } = answer.unwrap().value;
+    assert_eq!((&*text, stars), ("hi", None));
+    assert!(line.starts_with("POST /v1/chat/completions ") && request["model"] == "llama3.2");
+    assert_eq!(
+        request["response_format"]["json_schema"]["schema"],
+        Note::SCHEMA.parse::<Value>().unwrap()
+    );
+}
+
+#[tokio::test]
+async fn the_ways_that_a_reply_ends_are_told_apart() {
+    let cause = async |delta, reason| {
+        ask("gpt-4o", &chat(delta, reason))
+            .await
+            .0
+            .unwrap_err()
+            .cause
+    };
+    assert!(matches!(
+        cause(json!({"content": "{"}), "length").await,
+        Cause::CutOff
+    ));
+    assert!(matches!(
+        cause(json!({"reasoning_content": "Hm."}), "length").await,
+        Cause::NoRoom
+    ));
+    assert!(matches!(
+        cause(json!({"content": "{"}), "content_filter").await,
+        Cause::Refused(_)
+    ));
+    assert!(
+        matches!(cause(json!({"refusal": "No."}), "stop").await, Cause::Refused(words) if words == "No.")
+    );
+    let broken = ask("gpt-4o", &[json!({"error": {"message": "overloaded"}})])
+        .await
+        .0;
+    assert!(matches!(broken.unwrap_err().cause, Cause::Client(_)));
+}
+
+fn ollama() -> String {
+    std::env::var("OLLAMA_URL").expect("dev/scripts/live/ollama.sh sets OLLAMA_URL")
+}
+
+#[test]
+#[ignore = "needs Ollama: dev/scripts/live/ollama.sh"]
+fn ollama_fills_in_a_trip() {
+    assert!(example(&["--model", "smol", "--endpoint", &ollama()]).contains("Trip {"));
+}
+
+#[tokio::test]
+#[ignore = "needs Ollama: dev/scripts/live/ollama.sh"]
+async fn ollama_is_stopped_in_a_runaway_and_ends_the_request() {
+    // A relay tells Ollama when the client has hung up, and hears it out.
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let real = Genai::new("smol")
+        .unwrap()
+        .endpoint(&format!("http://{}", listener.local_addr().unwrap()));
+    let relay = tokio::spawn(async move {
+        let (mut from_client, mut to_client) = listener.accept().await.unwrap().0.into_split();
+        let server = TcpStream::connect(ollama().trim_start_matches("http://")).await;
+        let (mut from_server, mut to_server) = server.unwrap().into_split();
+        tokio::spawn(async move { tokio::io::copy(&mut from_client, &mut to_server).await });
+        let mut sent = Vec::new();
+        while let Ok(count @ 1..) = from_server.read_buf(&mut sent).await {
+            let _ = to_client.write_all(&sent[sent.len() - count..]).await;
+        }
+        String::from_utf8_lossy(&sent).into_owned()
+    });
+
+    // This grammar does not let the model stop before 1,500 characters.
+    let model = async |mut request: Request| {
+        let text = json!({"type": "string", "minLength": 1500, "maxLength": 1900});
+        request.schema =
+            json!({"type": "object", "properties": {"text": text}, "required": ["text"]})
+                .to_string();
+        (&real).reply(request).await
+    };
+    let ask = Ask::new("Tell a long story.").tries(1).show_schema(false);
+    let error = Extractor::<Note>::new().ask(model, ask).await.unwrap_err();
+    let attempt = &error.attempts[0];
+    assert_eq!(
+        (attempt.ending, attempt.faults[0].kind()),
+        (Ending::Stopped, FaultKind::MaxLength)
+    );
+
+    let sent = relay.await.unwrap();
+    let frames = sent
+        .lines()
+        .filter_map(|line| line.strip_prefix("data: ")?.parse::<Value>().ok());
+    let written: usize = frames
+        .filter_map(|it| Some(it["choices"][0]["delta"]["content"].as_str()?.len()))
+        .sum();
+    println!(
+        "stopped after {} bytes; Ollama wrote {written}",
+        attempt.text.len()
+    );
+    assert!((attempt.text.len()..1500).contains(&written));
+}
