@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::document::Document;
 use crate::{Class, Node, Tag};
 
-pub fn render(document: &Document) -> Page {
+pub fn render(document: &Document, version: u64) -> Page {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -14,7 +14,8 @@ pub fn render(document: &Document) -> Page {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 // The page follows the edits with no script of its own, so its policy allows none.
-                meta http-equiv="refresh" content="2";
+                // The reply to this waits for the next edit, and meanwhile the page stays as it is.
+                meta http-equiv="refresh" content={ "1; url=?after=" (version) };
                 title { "dom-edit" }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) }

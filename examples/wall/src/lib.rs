@@ -31,15 +31,12 @@ const SHOWN: usize = 20;
 pub fn open(database: &Path) -> anyhow::Result<Address> {
     let (store, rows) = Store::open(database, SHOWN)?;
     let mut latest = Latest::default();
-    for row in rows {
-        match Post::decode(&row.body) {
-            Ok(post) => latest.add(row, post),
-            Err(why) => tracing::warn!("note {} no longer fits the form: {why}", row.id),
-        }
+    for (row, post) in rows.into_iter().filter_map(decoded) {
+        latest.add(row, post);
     }
     let messages = latest.messages();
     let latest = Arc::new(Mutex::new(latest));
-    let shown = latest.clone();
+    let (shown, archive) = (latest.clone(), store.clone());
 
     let address = Address::new(PROMPT, async move |act: Act<Post>| {
         // The form has accepted the body. Once it is on disk, everyone gets to see it.
@@ -53,11 +50,30 @@ pub fn open(database: &Path) -> anyhow::Result<Address> {
     .page(async move |request| match request.uri.query() {
         // The library builds a page of inputs from the form.
         Some("write") => Ok(Page::form()),
+        Some(query) if let Some(Ok(id)) = query.strip_prefix("before=").map(str::parse) => {
+            Ok(tokio::task::spawn_blocking(move || older(&archive, id)).await??)
+        }
         _ => Ok(shown.lock().unwrap().page()),
     });
 
     address.set_messages(messages);
     Ok(address)
+}
+
+fn decoded(row: Row) -> Option<(Row, Post)> {
+    let post = Post::decode(&row.body);
+    let post =
+        post.inspect_err(|why| tracing::warn!("note {} no longer fits the form: {why}", row.id));
+    post.ok().map(|post| (row, post))
+}
+
+fn older(store: &Store, id: i64) -> anyhow::Result<Page> {
+    let notes: Vec<_> = store
+        .before(id, SHOWN)?
+        .into_iter()
+        .filter_map(decoded)
+        .collect();
+    Ok(page::render(&Vec::from_iter(&notes), false))
 }
 
 /// The notes on show, by id: acts that run at once may finish in any order.
@@ -83,7 +99,7 @@ impl Latest {
     }
 
     fn page(&mut self) -> Page {
-        let render = || page::render(self.notes.values().rev());
+        let render = || page::render(&Vec::from_iter(self.notes.values().rev()), true);
         self.page.get_or_insert_with(render).clone()
     }
 }

@@ -6,7 +6,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::store::Row;
 use crate::{Node, Post, Style};
 
-pub fn render<'a>(notes: impl ExactSizeIterator<Item = &'a (Row, Post)>) -> Page {
+/// `notes` has the newest first. Those of an older page are not the latest.
+pub fn render(notes: &[&(Row, Post)], is_latest: bool) -> Page {
+    let oldest = notes.last().map(|(row, _)| row.id).filter(|&id| id > 1);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,8 +29,12 @@ pub fn render<'a>(notes: impl ExactSizeIterator<Item = &'a (Row, Post)>) -> Page
                     }
                 }
                 main {
-                    @if notes.len() == 0 { p.empty { "Nothing here yet. Be the first." } }
+                    @if notes.is_empty() && is_latest { p.empty { "Nothing here yet. Be the first." } }
                     @for (row, post) in notes { (note(row, post)) }
+                }
+                nav {
+                    @if !is_latest { a href="." { "Latest notes" } }
+                    @if let Some(id) = oldest { a href={ "?before=" (id) } { "Older notes" } }
                 }
             }
         }
@@ -39,7 +45,9 @@ pub fn render<'a>(notes: impl ExactSizeIterator<Item = &'a (Row, Post)>) -> Page
 fn note(row: &Row, post: &Post) -> Markup {
     html! {
         article class={ "tint" (row.id % 5) } {
-            p dir="auto" { (nodes(&post.content)) }
+            p { (nodes(&post.content)) }
+            // The style sheet folds the note while this is closed.
+            @if is_long(post) { details { summary { "The whole note" } } }
             footer {
                 bdi.author { (post.author) }
                 @if let Some(actor) = &row.actor { span { "via " bdi { (actor) } } }
@@ -47,6 +55,12 @@ fn note(row: &Row, post: &Post) -> Markup {
             }
         }
     }
+}
+
+/// Whether it is likely to take over ten lines of a card.
+fn is_long(post: &Post) -> bool {
+    let lines = |line: &str| line.chars().count() / 30 + 1;
+    post.summary(500).lines().map(lines).sum::<usize>() > 10
 }
 
 fn nodes(content: &[Node]) -> Markup {

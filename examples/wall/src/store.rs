@@ -1,10 +1,11 @@
 //! Keeps every accepted body in SQLite, byte for byte.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail, ensure};
-use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
+use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 
 /// The file's header says whose it is ("wall" in ASCII), and which version of the tables it has.
@@ -47,7 +48,10 @@ struct Insert {
 
 /// A handle to the one thread that writes. The thread ends when the last handle is dropped.
 #[derive(Clone)]
-pub struct Store(mpsc::Sender<Insert>);
+pub struct Store {
+    inserts: mpsc::Sender<Insert>,
+    path: Arc<Path>,
+}
 
 impl Store {
     /// Opens or creates the file, and returns its latest rows too.
@@ -60,14 +64,18 @@ impl Store {
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
         // Only a write finds out whether the side files take one.
         db.execute_batch("BEGIN; PRAGMA user_version = 0; ROLLBACK")?;
-        let rows = db
-            .prepare("SELECT * FROM posts ORDER BY id DESC LIMIT ?")?
-            .query_map([i64::try_from(latest)?], Row::read)?
-            .collect::<Result<_, _>>()?;
+        let rows = rows_before(&db, i64::MAX, latest)?;
 
         let (inserts, queue) = mpsc::channel(MAX_BATCH);
         tokio::task::spawn_blocking(|| write(db, queue));
-        Ok((Self(inserts), rows))
+        let path = path.into();
+        Ok((Self { inserts, path }, rows))
+    }
+
+    /// The `count` rows before the one with this id. It blocks, but never the writer.
+    pub fn before(&self, id: i64, count: usize) -> anyhow::Result<Vec<Row>> {
+        let db = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        rows_before(&db, id, count)
     }
 
     /// Returns once the body is on disk.
@@ -76,9 +84,16 @@ impl Store {
         // The form bounds the body, but nothing bounds a header.
         let actor = actor.map(|actor| actor.chars().take(100).collect());
         let (done, row) = oneshot::channel();
-        self.0.send(Insert { actor, body, done }).await?;
+        self.inserts.send(Insert { actor, body, done }).await?;
         row.await?
     }
+}
+
+/// The newest comes first.
+fn rows_before(db: &Connection, id: i64, count: usize) -> anyhow::Result<Vec<Row>> {
+    let mut select = db.prepare("SELECT * FROM posts WHERE id < ? ORDER BY id DESC LIMIT ?")?;
+    let rows = select.query_map([id, count.try_into()?], Row::read)?;
+    Ok(rows.collect::<Result<_, _>>()?)
 }
 
 fn create_or_check_format(db: &mut Connection) -> anyhow::Result<()> {

@@ -45,7 +45,8 @@ impl Page {
         let headers = response.headers_mut();
         headers.insert(CONTENT_SECURITY_POLICY, self.policy);
         headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-        headers.insert(CACHE_CONTROL, reply::REVALIDATE);
+        // A browser's Back button shows what it has stored without asking, however stale.
+        headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
         response
     }
 }

@@ -44,6 +44,58 @@ async fn a_person_posts_a_nested_note_by_keyboard() {
     assert_eq!(stored_bodies(&db)[1].parse::<Value>().unwrap(), expected);
 }
 
+/// Runs a scenario on a wall with these notes, and returns how many it has afterwards.
+async fn on_a_wall(scenario: &'static str, notes: impl IntoIterator<Item = String>) -> usize {
+    let (db, _folder) = scratch();
+    let wall = Wall::start(&db);
+    for text in notes {
+        assert_eq!(wall.client.post(&note(&text)).await, 200);
+    }
+    drive(scenario, &wall.client.url).await;
+    stored_bodies(&db).len()
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn a_post_is_made_once_and_leads_back_to_a_current_wall() {
+    assert_eq!(on_a_wall("roundTrip", []).await, 3);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn a_draft_outlives_another_variant_and_a_reload() {
+    assert_eq!(on_a_wall("draft", []).await, 1);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn a_server_in_trouble_is_explained_in_words() {
+    assert_eq!(on_a_wall("trouble", []).await, 0);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn the_page_is_usable_by_thumb() {
+    assert_eq!(on_a_wall("phone", []).await, 1);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn every_note_can_be_read_whole_and_each_line_has_its_direction() {
+    let notes = (1..20).map(|number| format!("note {number}"));
+    let last = ["مرحبا\nHello, friends!".to_owned(), ["line"; 13].join("\n")];
+    assert_eq!(on_a_wall("reading", notes.chain(last)).await, 21);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium: dev/scripts/live/page.sh"]
+async fn the_page_of_dom_edit_is_loaded_again_only_after_an_edit() {
+    let server = Server::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/", server.local_addr());
+    tokio::spawn(server.serve_until(dom_edit::address(), std::future::pending()));
+    drive("following", &url).await;
+}
+
 #[derive(Form, Debug, PartialEq)]
 #[form(root)]
 struct Order {

@@ -7,6 +7,9 @@
 let form;
 let lastId = 0;
 
+// For each input that is typed in: the name of its field, and whether a text would be valid there.
+const typed = new WeakMap();
+
 class Entries extends Array {}
 
 function make(tag, properties, ...children) {
@@ -15,8 +18,8 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-function button(text, label, onclick) {
-  const element = make("button", { type: "button", ariaLabel: label }, text);
+function button(className, text, onclick) {
+  const element = make("button", { type: "button", id: `button-${++lastId}`, className }, text);
   element.onclick = () => {
     // Unlike a disabled button, this one keeps the focus.
     if (element.ariaDisabled === "true") return;
@@ -149,15 +152,16 @@ function editString(into, { minLength = 0, maxLength, pattern, format }) {
   } catch {
     // A pattern that this browser cannot read is left to the address.
   }
+  // The form counts code points, and `maxlength` would count UTF-16 units.
+  const problemOf = (text, length = [...text].length) =>
+    (length < minLength && (length ? `Write at least ${minLength} characters.` : "Fill this in.")) ||
+    (length > maxLength && `Write at most ${maxLength} characters.`) ||
+    (expression?.test(text) === false && `This must ${format ? `be a valid ${format}` : `match ${pattern}`}.`);
+  // A single line would drop a line break.
+  typed.set(input, { name: into.name, fits: (text) => !problemOf(text) && (isProse || !text.includes("\n")) });
   return (problems) => {
-    // The form counts code points, and `maxlength` would count UTF-16 units.
-    const length = [...input.value].length;
-    into.limit(`${length} / ${maxLength}`);
-    const problem =
-      (length < minLength && (length ? `Write at least ${minLength} characters.` : "Fill this in.")) ||
-      (length > maxLength && `Write at most ${maxLength} characters.`) ||
-      (expression?.test(input.value) === false && `This must ${format ? `be a valid ${format}` : `match ${pattern}`}.`);
-    into.judge(problems, input, problem);
+    into.limit(`${[...input.value].length} / ${maxLength}`);
+    into.judge(problems, input, problemOf(input.value));
     return JSON.stringify(input.value.toWellFormed());
   };
 }
@@ -170,16 +174,21 @@ function editNumber(into, schema) {
   const input = into.control(make("input", { type: "text", autocomplete: "off" }));
   into.add(input);
   into.limit(range);
-  return (problems) => {
-    const text = input.value.trim().replace(/^\+/, "").replace(/^(-?)0+(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
+  const parse = (written) => {
+    const text = written.trim().replace(/^\+/, "").replace(/^(-?)0+(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
     const isNumber = (isWhole ? /^-?\d+$/ : /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i).test(text);
     const value = isWhole && isNumber ? BigInt(text) : Number(text);
     const problem =
       (!isNumber && (isWhole ? "Write a whole number." : "Write a number, such as 1.5.")) ||
       ((value < minimum || value > maximum || value <= above || value >= below) && `The range is ${range}.`) ||
       (isWhole && Number.isInteger(multipleOf) && value % BigInt(multipleOf) && `Write a multiple of ${multipleOf}.`);
+    return { problem, json: isNumber ? text : "null" };
+  };
+  typed.set(input, { name: into.name, fits: (text) => !parse(text).problem });
+  return (problems) => {
+    const { problem, json } = parse(input.value);
     into.judge(problems, input, problem);
-    return isNumber ? text : "null";
+    return json;
   };
 }
 
@@ -191,6 +200,22 @@ function branchName(branch) {
   const values = (tag ?? branch).enum?.slice(0, 4).map(plain);
   const kinds = { array: "list", boolean: "yes or no", null: "none", string: "text" };
   return (values ?? members.map(([name]) => name)).join(", ") || (kinds[branch.type] ?? branch.type);
+}
+
+// Copies what was typed into the empty inputs that it fits: those of the same name first.
+function carry(from, to) {
+  const inputs = (root) =>
+    [...root.querySelectorAll("input, textarea")].filter((it) => typed.has(it) && !root.contains(it.closest("[hidden]")));
+  const targets = inputs(to);
+  let sources = inputs(from).filter(({ value }) => value && !targets.some((it) => it.value === value));
+  for (const byName of [true, false]) {
+    sources = sources.filter((source) => {
+      const suits = ({ name, fits }) => fits(source.value) && (!byName || name === typed.get(source).name);
+      const target = targets.find((it) => !it.value && suits(typed.get(it)));
+      if (target) target.value = source.value;
+      return !target;
+    });
+  }
 }
 
 function editUnion(into, schema) {
@@ -210,6 +235,9 @@ function editUnion(into, schema) {
       made.head.hidden = Boolean(fixed(branch) || branch.properties);
       into.add(made.element);
     }
+    const before = built.find((made, at) => made && at !== index && !made.element.hidden);
+    built[index].element.hidden = false;
+    if (before) carry(before.element, built[index].element);
     built.forEach((made, at) => (made.element.hidden = at !== index));
   };
   choice.oninput = show;
@@ -234,7 +262,7 @@ function editObject(into, { properties = {}, required = [] }) {
 }
 
 function editOptional(group, name, schema) {
-  const box = make("input", { type: "checkbox" });
+  const box = make("input", { type: "checkbox", id: `option-${++lastId}` });
   const toggle = make("label", { className: "head" }, box, `Include ${name}`);
   group.append(toggle);
   let member;
@@ -258,9 +286,9 @@ function editRows(into, min, max, makeRow, identity) {
   const rows = [];
   const append = () => {
     const row = makeRow();
-    row.remove = button("Remove", "", () => {
+    row.remove = button("remove", "Remove", () => {
       rows.splice(rows.indexOf(row), 1);
-      add.focus();
+      add.focus({ preventScroll: true });
       queueMicrotask(() => row.element.remove());
     });
     row.label.parentNode.append(row.remove);
@@ -268,7 +296,7 @@ function editRows(into, min, max, makeRow, identity) {
     add.before(row.element);
     return row;
   };
-  const add = button("Add", `Add to ${into.name}`, () => {
+  const add = button("add", `Add to ${into.name}`, () => {
     append().element.querySelector("input, select, textarea, button").focus();
   });
   group.append(add);
@@ -278,6 +306,7 @@ function editRows(into, min, max, makeRow, identity) {
     into.limit(`${rows.length} / ${max}`);
     const values = rows.map((row, index) => {
       row.label.textContent = `item ${index + 1}`;
+      row.remove.textContent = `Remove item ${index + 1}`;
       row.remove.ariaLabel = `Remove item ${index + 1} of ${into.name}`;
       row.remove.hidden = rows.length <= min;
       return row.read(problems);

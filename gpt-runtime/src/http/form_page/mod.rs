@@ -14,6 +14,7 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("editors.js"),
+    include_str!("draft.js"),
     include_str!("page.js")
 );
 
@@ -22,7 +23,8 @@ impl Page {
     /// preview of the JSON, and a button that posts it. Needs the feature `page`.
     ///
     /// An address with its own page can still return this one for some requests, such as those
-    /// with a certain query. It loads nothing but the arrival at its own URL.
+    /// with a certain query. It then links to the URL without the query, and it loads nothing but
+    /// the arrival at its own URL.
     pub fn form() -> Self {
         static PAGE: LazyLock<Page> = LazyLock::new(assemble);
         PAGE.clone()
