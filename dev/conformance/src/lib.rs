@@ -18,6 +18,7 @@ mod rules;
 mod sample;
 mod text;
 mod trial;
+pub mod views;
 pub mod zoo;
 
 pub use json::Json;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# gptform against TLS and a real model, and the review's verdicts against real Ollama.
+# gptform against TLS and a real model.
 set -euo pipefail
 
 run() { cargo test --workspace --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
@@ -12,5 +12,3 @@ GGUF=$(curl -fs "$OLLAMA_URL/api/show" -d '{"model":"smol"}' |
     python3 -c 'import json, re, sys; print(re.search("^FROM (.*)", json.load(sys.stdin)["modelfile"], re.M)[1])')
 export GGUF LLAMA_SERVER=$llama/bin/llama-server
 run live::
-# Last: it ends with a form that takes this Ollama down.
-run consumers::ollama

@@ -11,7 +11,7 @@ use crate::matcher::Matcher;
 use crate::model::{Id, Model};
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::survey::{self, MAX_DEPTH, Mended, Mode, Survey};
+use crate::survey::{self, MAX_DEPTH, Mended, Mode};
 use crate::view::View;
 use crate::{Change, Choice, Error, Fault, Faults, Stream, choices};
 
@@ -48,11 +48,11 @@ pub struct Extractor<T> {
     pub(crate) max_run: usize,
 }
 
-type MakeView = dyn Fn(&Model) -> Result<Box<dyn View>, Error> + Send + Sync;
+type MakeView = dyn Fn(&Model) -> Box<dyn View> + Send + Sync;
 
 /// A form with its choices, and perhaps a view of it.
 pub(crate) struct Judge {
-    form: Arc<Plan>,
+    pub form: Arc<Plan>,
     schema: Cow<'static, str>,
     view: Option<(Arc<MakeView>, Box<dyn View>)>,
     /// What the model writes: the view, or else the form.
@@ -69,7 +69,7 @@ pub struct Body(String);
 pub struct Repaired<T> {
     /// The value.
     pub value: T,
-    /// The strict JSON that it was decoded from. A valid body is unchanged.
+    /// The strict JSON that it was decoded from. A valid body is unchanged, unless it was reshaped.
     pub json: String,
     /// What was mended, in the order of the text. It is empty for a valid body.
     pub changes: Vec<Change>,
@@ -142,6 +142,7 @@ impl<T> Extractor<T> {
     /// # Errors
     ///
     /// If the form has no such place, if there are no values, or if the form does not admit one of them there.
+    /// Also if the values pass a size limit of the [`consumer`](Self::consumer).
     pub fn choices(
         self,
         path: &str,
@@ -151,15 +152,15 @@ impl<T> Extractor<T> {
         let model = choices::narrow(&self.judge.form, path, values)?;
         let schema = model.to_string().into();
         let make = self.judge.view.as_ref().map(|(make, _)| Arc::clone(make));
-        self.judged_by(Arc::new(Plan::new(model)?), schema, make)
+        let narrowed = self.judged_by(Arc::new(Plan::new(model)?), schema, make);
+        narrowed.fits().map(|()| narrowed)
     }
 
     /// Sends and reads the view that `make` gives of the form, now and after any later choices.
-    #[allow(dead_code, reason = "consumers are its only use")]
     pub(crate) fn viewed(
         self,
-        make: impl Fn(&Model) -> Result<Box<dyn View>, Error> + Send + Sync + 'static,
-    ) -> Result<Self, Error> {
+        make: impl Fn(&Model) -> Box<dyn View> + Send + Sync + 'static,
+    ) -> Self {
         let (form, schema) = (Arc::clone(&self.judge.form), self.judge.schema.clone());
         self.judged_by(form, schema, Some(Arc::new(make)))
     }
@@ -169,15 +170,15 @@ impl<T> Extractor<T> {
         form: Arc<Plan>,
         schema: Cow<'static, str>,
         make: Option<Arc<MakeView>>,
-    ) -> Result<Self, Error> {
-        let view = make
-            .map(|make| make(&form.model).map(|view| (make, view)))
-            .transpose()?;
+    ) -> Self {
+        let view = make.map(|make| (Arc::clone(&make), make(&form.model)));
         let written = match &view {
-            Some((_, view)) => Arc::new(Plan::new(view.written().clone())?),
+            Some((_, view)) => Arc::new(
+                Plan::new(view.written().clone()).expect("it has only the form's patterns"),
+            ),
             None => Arc::clone(&form),
         };
-        Ok(Self {
+        Self {
             judge: Arc::new(Judge {
                 form,
                 schema,
@@ -186,7 +187,7 @@ impl<T> Extractor<T> {
             }),
             self_sufficient: false,
             ..self
-        })
+        }
     }
 
     /// Lets [`repair`](Self::repair) drop members that the form does not have.
@@ -344,6 +345,16 @@ enum Refused {
 }
 
 impl Judge {
+    pub fn view(&self) -> Option<&dyn View> {
+        self.view.as_ref().map(|(_, view)| &**view)
+    }
+
+    /// Valid text as a tree, unless it nests too deeply for a view.
+    pub fn tree(&self, text: &str) -> Result<Json, Fault> {
+        let too_deep = Problem::Rule(Rule::Depth { limit: MAX_DEPTH });
+        Json::strict(text, MAX_DEPTH).ok_or_else(|| too_deep.fault(&self.written, 0, String::new()))
+    }
+
     /// Builds the value of `body`, which the written form's `node` admits.
     pub fn value<V>(
         &self,
@@ -351,7 +362,7 @@ impl Judge {
         body: &[u8],
         build: fn(&[u8]) -> Result<V, Rejection>,
     ) -> Result<V, Fault> {
-        if self.view.is_none() {
+        if !self.view().is_some_and(View::reshapes) {
             return build(body).map_err(Fault::from);
         }
         let text = String::from_utf8_lossy(body);
@@ -371,14 +382,13 @@ impl Judge {
         node: Id,
         text: &'a str,
     ) -> Result<(Cow<'a, str>, Option<[Json; 2]>), Fault> {
-        let Some((_, view)) = &self.view else {
+        let Some(view) = self.view().filter(|it| it.reshapes()) else {
             return Ok((text.into(), None));
         };
-        let too_deep = Problem::Rule(Rule::Depth { limit: MAX_DEPTH });
-        let written = Json::strict(text, MAX_DEPTH)
-            .ok_or_else(|| too_deep.fault(&self.written, 0, String::new()))?;
-        let mut survey = Survey::new(&self.written, Mode::List);
-        let own = view.back(node, &written, &mut |id, json| survey.branch(id, json));
+        let written = self.tree(text)?;
+        let own = view
+            .back(node, &written)
+            .expect("a whole value can be undone");
         Ok((own.to_string().into(), Some([written, own])))
     }
 }

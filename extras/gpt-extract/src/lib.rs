@@ -27,6 +27,7 @@
 pub mod ask;
 mod change;
 mod choices;
+mod consumer;
 mod decimal;
 mod error;
 mod extractor;
@@ -43,6 +44,7 @@ mod view;
 
 pub use crate::change::{Change, ChangeKind};
 pub use crate::choices::Choice;
+pub use crate::consumer::Consumer;
 pub use crate::error::Error;
 pub use crate::extractor::{Body, Extractor, Repaired};
 pub use crate::fault::{Fault, FaultKind, Faults};

@@ -1,7 +1,11 @@
 //! The seam between an extractor and what one consumer is sent.
 
+use crate::Error;
 use crate::json::Json;
 use crate::model::{Id, Model};
+
+/// Gives the first of a node's branches that admits a value.
+pub(crate) type Branch<'a> = dyn FnMut(Id, &Json) -> Id + 'a;
 
 /// A form as one consumer takes it, and the way back from its answers.
 pub(crate) trait View: Send + Sync {
@@ -11,8 +15,19 @@ pub(crate) trait View: Send + Sync {
     /// The schema to send, which may admit more.
     fn schema(&self) -> &str;
 
-    /// The form's own JSON for `json`, which is a valid value of `node` in [`Self::written`].
-    ///
-    /// `branch` gives the first of a node's branches that admits a value. Each value keeps its place.
-    fn back(&self, node: Id, json: &Json, branch: &mut dyn FnMut(Id, &Json) -> Id) -> Json;
+    /// Whether the consumer takes that schema.
+    fn fits(&self) -> Result<(), Error>;
+
+    /// What the model would write for `json`, which `form` admits.
+    fn there(&self, form: &Model, json: &Json, branch: &mut Branch<'_>) -> Json;
+
+    /// The form's own JSON for `json`, which is a valid value of `node` in [`Self::written`], or the
+    /// start of one. A start may be too short to tell. Each value keeps its place.
+    fn back(&self, node: Id, json: &Json) -> Option<Json>;
+
+    /// Whether [`Self::back`] ever changes a value.
+    fn reshapes(&self) -> bool;
+
+    /// Where the form's lists at `path` are written. In both, `*` is any index or name.
+    fn lists(&self, path: &str) -> Vec<String>;
 }

@@ -17,10 +17,8 @@
 //! # Ok::<(), gpt_review::Error>(())
 //! ```
 
-mod consumer;
 mod diff;
 mod digits;
-mod error;
 mod graph;
 mod judge;
 mod keyword;
@@ -31,19 +29,18 @@ mod path;
 mod pattern;
 mod prune;
 mod report;
-mod rules;
 mod sample;
-mod site;
 mod upgrade;
-mod view;
 
 use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
-pub use consumer::{Consumer, Evidence};
 pub use diff::{Change, Diff, Relation, Undecided};
-pub use error::Error;
+pub use gpt_schema::{
+    Error,
+    consumer::{Consumer, Evidence},
+};
 pub use measure::{BodySize, Exposure, ExposureKind};
 pub use path::Path;
 pub use report::{Finding, Review, Verdict};
@@ -77,13 +74,13 @@ impl PublishedForm {
         Diff::between(self, new)
     }
 
-    /// A copy of the schema in which the bounds that would fail `consumer` are descriptions.
+    /// A copy of the schema in which what `consumer` cannot take is respelled, or is a description.
     ///
     /// The view accepts all that the form does, and perhaps more: give it to the model, and keep
     /// checking against the form. What no loosening mends, such as a root that is not an object,
     /// stays as it is.
     pub fn view(&self, consumer: Consumer) -> Value {
-        view::loosen(&self.schema, consumer)
+        gpt_schema::consumer::view(&self.schema, consumer)
     }
 
     /// The form's descriptions, each after its path, for the prompt of a model that is held to

@@ -40,7 +40,8 @@ pub fn outline(root: &Value) -> String {
 
 pub fn descriptions(root: &Value) -> String {
     let mut text = String::new();
-    for site in super::site::sites(root).iter().filter(|site| site.is_used) {
+    let survey = gpt_schema::consumer::Survey::of(root);
+    for site in survey.sites().iter().filter(|site| site.is_used()) {
         let Some(description) = site.schema["description"].as_str() else {
             continue;
         };
@@ -53,7 +54,11 @@ pub fn descriptions(root: &Value) -> String {
                 }
             });
         let description = description.replace('\n', "\n  ");
-        text += &format!("{}{}: {description}\n", site.path, tag.unwrap_or_default());
+        text += &format!(
+            "{}{}: {description}\n",
+            super::Path::of(site),
+            tag.unwrap_or_default()
+        );
     }
     text
 }

@@ -9,6 +9,10 @@ pub(super) use gpt_schema::pointer::child;
 pub struct Path(String);
 
 impl Path {
+    pub(super) fn of(site: &gpt_schema::consumer::Site<'_>) -> Self {
+        Self(site.path.clone())
+    }
+
     pub(super) fn then(&self, step: &str) -> Self {
         Self(child(&self.0, step))
     }

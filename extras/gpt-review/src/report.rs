@@ -5,12 +5,11 @@ use std::{
     fmt,
 };
 
+use gpt_schema::consumer::{self, Outcome, Survey};
+
 use super::{
     BodySize, Consumer, Evidence, Exposure, ExposureKind, Path, PublishedForm, measure,
-    outline::outline,
-    path::without_level,
-    rules::{self, Outcome},
-    site::{self, Totals},
+    outline::outline, path::without_level,
 };
 
 /// The default of `gpt_runtime::http::Address::max_body`.
@@ -61,9 +60,10 @@ pub struct Finding {
 /// How a form fares with a consumer, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
-    /// No known rule applies.
+    /// It is known to take and enforce all that the form uses.
     Ok,
-    /// It takes the form, but may write bodies that the form rejects, or miss some that it accepts.
+    /// It may write bodies that the form rejects, or miss some that it accepts. Or else the form
+    /// uses something that it is not known to take.
     Warns,
     /// It refuses, crashes on or drops the form.
     Fails,
@@ -71,15 +71,15 @@ pub enum Verdict {
 
 impl Review {
     /// When the rules about consumers were last checked.
-    pub const RULES_DATE: &str = rules::DATE;
+    pub const RULES_DATE: &str = consumer::DATE;
 
     pub(super) fn of(form: &PublishedForm) -> Self {
         let depth = measure::depth(&form.graph);
-        let sites = site::sites(&form.schema);
-        let totals = Totals::of(&form.schema, &sites, depth.unwrap_or(0));
+        let admits_nothing = form.graph.is_empty(form.graph.root);
+        let survey = Survey::of(&form.schema).measured(depth.unwrap_or(0), admits_nothing);
 
         let mut exposures = measure::exposures(&form.graph);
-        for site in &sites {
+        for site in survey.sites() {
             let is_here = |it: &&super::Unknown| {
                 it.pointer
                     .rsplit_once('/')
@@ -97,22 +97,22 @@ impl Review {
                 .then(|| (ExposureKind::Recursion, "recursion to any depth".to_owned()));
             exposures.extend(unknown.chain(cycle).map(|(kind, what)| Exposure {
                 kind,
-                path: site.path.clone(),
+                path: Path::of(site),
                 what,
             }));
         }
 
         let mut findings = Vec::new();
         for &consumer in Consumer::ALL {
-            let mut hits = rules::hits(consumer, &sites, &totals);
-            hits.sort_by_key(|hit| hit.outcome != Outcome::Fails);
+            let mut hits = survey.hits(consumer);
             let mut said = HashSet::new();
             let mut first_depths = HashMap::new();
             hits.retain(|hit| {
-                let (effect, site) = (hit.rule.effect, hit.site);
+                let (effect, site) = (hit.effect, hit.site);
+                let depth = Path::of(site).depth();
                 let level = (effect, without_level(&site.pointer));
-                let first = *first_depths.entry(level).or_insert(site.path.depth());
-                first == site.path.depth() && said.insert((effect, &site.path))
+                let first = *first_depths.entry(level).or_insert(depth);
+                first == depth && said.insert((effect, &site.path))
             });
             findings.extend(hits.iter().map(|hit| Finding {
                 consumer,
@@ -121,16 +121,16 @@ impl Review {
                 } else {
                     Verdict::Warns
                 },
-                path: hit.site.path.clone(),
-                effect: hit.rule.effect,
-                fix: hit.rule.fix,
+                path: Path::of(hit.site),
+                effect: hit.effect,
+                fix: hit.fix,
                 evidence: hit.evidence,
             }));
         }
 
         Self {
             outline: outline(&form.schema),
-            form_bytes: totals.bytes,
+            form_bytes: form.schema.to_string().len(),
             depth,
             largest_body: measure::largest_body(&form.graph),
             exposures,
@@ -171,7 +171,7 @@ impl Review {
             for &consumer in &self.shown {
                 writeln!(f, "{consumer}: {}", self.verdict(consumer))?;
                 let findings: Vec<_> = self.findings_for(consumer).collect();
-                for group in findings.chunk_by(|a, b| a.effect == b.effect) {
+                for group in findings.chunk_by(|a, b| (a.effect, a.fix) == (b.effect, b.fix)) {
                     let Finding {
                         verdict,
                         effect,

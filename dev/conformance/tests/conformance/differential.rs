@@ -101,3 +101,10 @@ fn types_of_one_name_stay_apart() {
 
     agree(vec![subject!(All)]);
 }
+
+#[test]
+fn every_value_survives_every_consumer() {
+    for subject in zoo::subjects() {
+        conformance::views::survive(subject, 1, 30);
+    }
+}

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use gpt_extract::{Change, Repaired};
+use gpt_extract::{Change, Consumer, Repaired};
 use serde_json::json;
 
 use super::Status;
@@ -28,6 +28,9 @@ pub struct Args {
     /// Drop members that the form does not have
     #[arg(long)]
     drop_unknown: bool,
+    /// Read a reply to what `view --for NAME --reshape` prints, and give it the form's own shape
+    #[arg(long = "for", value_name = "NAME", value_parser = super::consumer(), ignore_case = true)]
+    consumer: Option<Consumer>,
 }
 
 impl Args {
@@ -37,6 +40,9 @@ impl Args {
             .context("repair needs a form, which `gptform compile` can make of this schema")?;
         if self.drop_unknown {
             extractor = extractor.drop_unknown();
+        }
+        if let Some(consumer) = self.consumer {
+            extractor = extractor.consumer(consumer);
         }
         let source = Source::read(&self.text)?;
         let repaired = extractor.repair(&source.bytes).map_err(Verdict::from);
@@ -49,7 +55,11 @@ impl Args {
             }
             (Ok(Repaired { json, changes, .. }), false) => {
                 changes.iter().for_each(terminal::note);
-                let end = if changes.is_empty() { "" } else { "\n" };
+                let end = if json.as_bytes() == source.bytes {
+                    ""
+                } else {
+                    "\n"
+                };
                 terminal::pass(format!("{json}{end}").as_bytes())?;
             }
             (Err(verdict), true) => {

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+
 use gpt_review::{Consumer, PublishedForm, Verdict};
 
 use super::Status;
-use crate::{form, terminal};
+use crate::{form::Document, terminal};
 
 /// Print a looser copy of a form, with the bounds that a consumer refuses put into descriptions
 #[derive(clap::Args)]
@@ -12,19 +13,34 @@ use crate::{form, terminal};
 A view accepts all that the form does. Give it to the model, and keep checking against the form.
 Exits 1 if the consumer would fail the view too, as when the root is not an object.
 
-Example:
-  gptform view form.json --for anthropic > tool-schema.json")]
+With --reshape, what no looser schema mends is reshaped: absent members, maps, tuples and the root.
+`gptform repair --for NAME` reads the answer back. Only a size limit then makes it exit 1.
+
+Examples:
+  gptform view form.json --for anthropic > tool-schema.json
+  gptform view form.json --for openai --reshape")]
 pub struct Args {
     /// A file, `-`, or an address's URL
     form: PathBuf,
     /// The consumer that is to get the view
     #[arg(long = "for", value_name = "NAME", value_parser = super::consumer(), ignore_case = true)]
     consumer: Consumer,
+    /// Also change the shape of the body, where the consumer needs that
+    #[arg(long)]
+    reshape: bool,
 }
 
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
-        let view = form::open(&self.form).await?.view(self.consumer);
+        let document = Document::open(&self.form).await?;
+        let view = if self.reshape {
+            let extractor = (document.extractor()).context(
+                "--reshape needs a form, which `gptform compile` can make of this schema",
+            )?;
+            extractor.consumer(self.consumer).schema().parse()?
+        } else {
+            document.form()?.view(self.consumer)
+        };
         terminal::print(if json {
             format!("{view}")
         } else {

@@ -169,6 +169,12 @@ fn a_view_passes_review_or_says_why_not() {
     scratch
         .run(&["view", "bare", "--for", "openai"])
         .expect(1, "wrap it in a struct");
+    scratch
+        .run(&["view", "bare", "--for", "openai", "--reshape", "--json"])
+        .expect(0, r#""properties":{"value":{"type":"null"}}"#);
+    let scratch = scratch.with("reply", "Sure: {value: None}");
+    let back = scratch.run(&["repair", "bare", "reply", "--for", "openai"]);
+    assert_eq!(back.expect(0, "").out, "null\n");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 mod act;
 mod challenge;
 mod compile;
-mod consumers;
 mod files;
 mod generators;
 mod judging;

@@ -103,7 +103,6 @@ pub(crate) enum Unique {
     /// The items, which are scalars.
     Items,
     /// The scalar under this name in each item, which is a struct. JSON Schema has no word for it.
-    #[allow(dead_code, reason = "consumers are its only use")]
     Member(String),
 }
 

@@ -12,9 +12,12 @@ use self::event::{Cursor, Events};
 pub use self::event::{Event, Place, Written};
 use self::preamble::Preamble;
 pub use self::pull::PullError;
+use crate::json::{self, Json};
 use crate::matcher::{Mark, Matcher};
 use crate::model::Id;
 use crate::problem::Problem;
+use crate::survey::MAX_DEPTH;
+use crate::view::View;
 use crate::{Extractor, Fault};
 
 /// One reply, judged byte by byte as it arrives. [`Extractor::stream`] makes it.
@@ -45,8 +48,8 @@ pub struct Stream<T> {
     matcher: Matcher,
     phase: Phase,
     cursor: Cursor,
-    /// For each path that elements were taken from, how far along the tape.
-    taken: Vec<(String, usize)>,
+    /// For each path that elements were taken from, where it is written, and how far along the tape.
+    taken: Vec<(String, Vec<String>, usize)>,
 }
 
 enum Phase {
@@ -151,6 +154,7 @@ impl<T> Stream<T> {
         Partial {
             body: &self.body,
             matcher: &self.matcher,
+            view: self.extractor.judge.view().filter(|it| it.reshapes()),
         }
     }
 
@@ -175,12 +179,14 @@ impl<T> Stream<T> {
         let index = self
             .taken
             .iter()
-            .position(|(known, _)| known == path)
+            .position(|(known, ..)| known == path)
             .unwrap_or_else(|| {
-                self.taken.push((path.to_owned(), 0));
+                let view = self.extractor.judge.view();
+                let written = view.map_or_else(|| vec![path.to_owned()], |it| it.lists(path));
+                self.taken.push((path.to_owned(), written, 0));
                 self.taken.len() - 1
             });
-        let (path, next) = &mut self.taken[index];
+        let (_, paths, next) = &mut self.taken[index];
         let (judge, body, tape) = (&self.extractor.judge, &self.body[..], &self.matcher.tape);
         std::iter::from_fn(move || {
             loop {
@@ -193,7 +199,8 @@ impl<T> Stream<T> {
                 } = *tape.marks.get(*next)?;
                 let in_list = (tape.marks.get(parent as usize))
                     .is_some_and(|it| body[it.start as usize] == b'[');
-                let is_element = in_list && Place::new(body, tape, parent).is(path);
+                let is_element =
+                    in_list && paths.iter().any(|it| Place::new(body, tape, parent).is(it));
                 if is_element && end == 0 {
                     return None;
                 }
@@ -255,34 +262,56 @@ impl<T> Debug for Stream<T> {
 ///
 /// A string in progress is there up to its last whole character. A number, a name or an enum's value is there
 /// only once it is complete. Until there is anything, it prints as `null`.
+///
+/// Under a [`consumer`](Extractor::consumer) it has the type's own shape, as the paths of
+/// [`Stream::elements`] do.
 #[derive(Clone, Copy)]
 pub struct Partial<'a> {
     body: &'a [u8],
     matcher: &'a Matcher,
+    view: Option<&'a dyn View>,
 }
 
 impl Partial<'_> {
     /// Whether there is nothing yet.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.matcher.tape.shown == 0
+        self.matcher.tape.shown == 0 || self.view.is_some_and(|view| self.undone(view).is_none())
+    }
+
+    /// The text so far, and the quote that its last string may lack.
+    fn written(&self) -> (&str, &str) {
+        let tape = &self.matcher.tape;
+        let text = tape
+            .marks
+            .first()
+            .and_then(|it| self.body.get(it.start as usize..tape.shown));
+        (
+            event::accepted(text.unwrap_or_default()),
+            if tape.in_string { "\"" } else { "" },
+        )
+    }
+
+    /// The value so far, in the type's own shape.
+    fn undone(&self, view: &dyn View) -> Option<Json> {
+        let (text, quote) = self.written();
+        // The space shows that a number at the end is whole.
+        let written = json::parse(&format!("{text}{quote} "), 0, MAX_DEPTH).json?;
+        view.back(view.written().root, &written)
     }
 }
 
 impl Display for Partial<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return f.write_str("null");
+        match self.view.map(|view| self.undone(view)) {
+            Some(Some(json)) => Display::fmt(&json, f),
+            None if !self.is_empty() => {
+                let (text, quote) = self.written();
+                write!(f, "{text}{quote}")?;
+                self.matcher.closers().try_for_each(|c| f.write_char(c))
+            }
+            _ => f.write_str("null"),
         }
-        let tape = &self.matcher.tape;
-        f.write_str(event::accepted(
-            &self.body[tape.marks[0].start as usize..tape.shown],
-        ))?;
-        let quote = tape.in_string.then_some('"');
-        quote
-            .into_iter()
-            .chain(self.matcher.closers())
-            .try_for_each(|c| f.write_char(c))
     }
 }
 

@@ -44,9 +44,8 @@ impl Survey<'_> {
             let faults = out.faults;
             let item = self.value(item, id, out);
             let compared = match shape.unique() {
-                _ if out.faults > faults => None,
-                Unique::Nothing => None,
-                Unique::Items => Some((&item, Rule::UniqueItems)),
+                Unique::Items if out.faults == faults => Some((&item, Rule::UniqueItems)),
+                Unique::Nothing | Unique::Items => None,
                 Unique::Member(name) => item.get(name).map(|key| (key, Rule::RepeatedName)),
             };
             if let Some((value, rule)) = compared

@@ -2,6 +2,7 @@
 
 mod ask;
 mod choices;
+mod consumers;
 mod faults;
 mod forms;
 mod limits;

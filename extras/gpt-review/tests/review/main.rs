@@ -1,11 +1,13 @@
 //! Reviews, diffs, views and samples, through the public API.
 
 mod diff;
+mod fixes;
 mod loading;
 mod oracle;
 mod random;
 mod reference;
 mod report;
+mod sweep;
 mod verdicts;
 
 use gpt_review::PublishedForm;

@@ -82,16 +82,19 @@ fn each_construct_fails_just_those_that_refuse_it() {
         (many(17, &nullable), &[Anthropic]),
         (nested(9), &[]),
         (nested(10), &[OpenAi]),
-        (object(json!({})), &[OpenAi]),
+        (object(json!({})), &[]),
         (json!({"type": "object"}), &[OpenAi, Anthropic]),
         (
             json!({"oneOf": [none, {"type": "boolean"}]}),
             &[OpenAi, Anthropic],
         ),
-        (json!({"anyOf": [none, {"$ref": "#"}]}), &[Anthropic]),
+        (
+            json!({"anyOf": [none, {"$ref": "#"}]}),
+            &[Anthropic, Gemini, LlamaCpp, Ollama],
+        ),
         (
             json!({"anyOf": [none, {"$ref": "#", "description": "x"}]}),
-            &[OpenAi, Anthropic, Gemini],
+            &[OpenAi, Anthropic, Gemini, LlamaCpp, Ollama],
         ),
         (list(960), &[Anthropic]),
         (list(1997), &[Anthropic, Gemini]),
@@ -147,4 +150,107 @@ fn a_view_suits_its_consumer_and_only_widens() {
 #[should_panic = "llama.cpp: fails\n  fails: drops the whole grammar"]
 fn the_assertion_shows_what_failed() {
     assert_suits(&string(2000).to_string(), [Llguidance, LlamaCpp]);
+}
+
+/// Each of these once reviewed as "ok" for these consumers.
+#[test]
+fn what_is_not_known_to_work_is_never_ok() {
+    use Verdict::{Fails, Warns};
+    let member = |schema| object(json!({"a": schema}));
+    let pattern = |pattern| member(json!({"type": "string", "pattern": pattern}));
+    let flag = object(json!({"on": {"type": "boolean"}}));
+    let cases: [(Value, &[(Consumer, Verdict)]); 11] = [
+        (
+            member(json!({"type": "array", "items": {"type": "integer"}, "uniqueItems": true})),
+            &[(OpenAi, Fails), (Anthropic, Fails)],
+        ),
+        (
+            member(json!({"allOf": [flag, flag]})),
+            &[(OpenAi, Fails), (LlamaCpp, Warns), (Ollama, Warns)],
+        ),
+        (
+            pattern("^(?!_)[a-z_]+$"),
+            &[(OpenAi, Fails), (LlamaCpp, Warns)],
+        ),
+        (member(json!(true)), &[(LlamaCpp, Fails), (Ollama, Fails)]),
+        (
+            member(json!({"type": "integer", "multipleOf": 5})),
+            &[(LlamaCpp, Warns), (Ollama, Warns), (Gemini, Warns)],
+        ),
+        (pattern("^[0-9]{1,2000}$"), &[(LlamaCpp, Fails)]),
+        (pattern("^yes$|^no$"), &[(LlamaCpp, Warns), (Ollama, Warns)]),
+        (pattern("^.{2,9}$"), &[(LlamaCpp, Warns), (Ollama, Warns)]),
+        (
+            member(json!({"anyOf": [{"type": "null"}, {"$ref": "#"}]})),
+            &[(Gemini, Fails)],
+        ),
+        (
+            json!({"type": "object", "anyOf": [flag, member(json!({"type": "null"}))]}),
+            &[(Mcp, Fails), (Claude, Fails), (Anthropic, Fails)],
+        ),
+        (
+            object(json!({"page size": {"type": "integer"}})),
+            &[(Anthropic, Fails), (Claude, Fails), (Mcp, Fails)],
+        ),
+    ];
+    for (schema, expected) in cases {
+        let review = form(&schema).review();
+        for &(consumer, verdict) in expected {
+            assert_eq!(review.verdict(consumer), verdict, "{consumer}: {schema}");
+        }
+    }
+}
+
+#[test]
+fn what_nothing_is_known_of_is_a_warning_that_names_it() {
+    let review = form(&json!({"type": "integer", "multipleOf": 5})).review();
+    let finding = review.findings_for(Xgrammar).next().unwrap();
+    assert_eq!(
+        (finding.verdict, finding.evidence, finding.effect),
+        (
+            Verdict::Warns,
+            Evidence::Unknown,
+            "is not known to take `multipleOf`"
+        )
+    );
+}
+
+#[test]
+fn a_view_respells_a_pattern_where_it_can() {
+    let view = |pattern| form(&json!({"type": "string", "pattern": pattern})).view(Ollama);
+    for (pattern, plain) in [
+        (r"^\d{3}\-\w+?$", "^[0-9]{3}-[A-Za-z0-9_]+$"),
+        (r"^(?:ab|c)\/[\-\.\d]$", "^(ab|c)/[0-9.-]$"),
+        (r"^v1\.?é+$", r"^v1(\.)?(é)+$"),
+        ("^yes$|^no$", "^(yes|no)$"),
+    ] {
+        assert_eq!(view(pattern), json!({"type": "string", "pattern": plain}));
+    }
+    assert_eq!(
+        view("^(?!_).+$"),
+        json!({"type": "string", "description": "Must have a match of ^(?!_).+$."})
+    );
+}
+
+#[test]
+fn a_view_mends_what_its_own_edits_bring_out() {
+    // The length is read, and is too great, only once the pattern is gone.
+    let schema = json!({"type": "string", "minLength": 2, "maxLength": 5000, "pattern": "a"});
+    let told = "Must have a match of a, at most 5000 characters.";
+    assert_eq!(
+        form(&schema).view(LlamaCpp),
+        json!({"type": "string", "minLength": 2, "description": told})
+    );
+}
+
+#[test]
+fn a_view_does_not_tell_of_bounds_that_no_reply_reaches() {
+    let numbers = json!({"type": "number", "minimum": f64::MIN, "maximum": f64::MAX});
+    let list = json!({"type": "array", "items": string(1 << 24), "maxItems": 1_000_000});
+    let form = form(&object(json!({"n": numbers, "list": list})));
+    let bare =
+        json!({"n": {"type": "number"}, "list": {"type": "array", "items": {"type": "string"}}});
+    for consumer in [OpenAi, Anthropic, Gemini, Xgrammar] {
+        assert_eq!(form.view(consumer), object(bare.clone()), "{consumer}");
+    }
 }

@@ -33,6 +33,7 @@ fn run(seed: u64, subjects: &[Subject]) {
     let mut tally = Tally::default();
     for &subject in subjects {
         tally += Trial::new(subject).run(seed, bodies.div_ceil(subjects.len()));
+        conformance::views::survive(subject, seed, bodies.div_ceil(subjects.len() * 20));
     }
     println!("seed {seed}: {} roots, {tally}", subjects.len());
 }

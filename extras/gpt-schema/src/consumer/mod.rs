@@ -1,6 +1,28 @@
+//! What each consumer does with a form, and the copy of a form that it takes.
+//!
+//! `known` lists what each is known to take and enforce, `rules` what goes wrong with certain
+//! values and combinations, and [`Survey`] holds a form to both. Whatever neither speaks of is a
+//! finding too.
+
+mod known;
+mod mend;
+mod questions;
+mod rules;
+mod site;
+mod spelling;
+mod survey;
+mod syntax;
+mod view;
+mod words;
+
 use std::{fmt, str::FromStr};
 
-use super::Error;
+pub use rules::{DATE, Outcome, Reshape, Room, room, takes_name};
+pub use site::Site;
+pub use survey::{Hit, Survey};
+pub use view::view;
+
+use crate::Error;
 
 /// A program or service that is handed a form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,14 +76,6 @@ impl Consumer {
             Self::Mcp => "mcp",
         }
     }
-
-    /// Whether it compiles a grammar from the root, and so never reads an unused definition.
-    pub(super) fn skips_unused(self) -> bool {
-        matches!(
-            self,
-            Self::LlamaCpp | Self::Ollama | Self::Llguidance | Self::Xgrammar
-        )
-    }
 }
 
 impl fmt::Display for Consumer {
@@ -83,7 +97,7 @@ impl FromStr for Consumer {
     }
 }
 
-/// How a fact about a consumer is known. It is shown as `run`, `doc`, `src` or `rep`.
+/// How a fact about a consumer is known. It is shown as `run`, `doc`, `src`, `rep` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Evidence {
@@ -95,6 +109,8 @@ pub enum Evidence {
     Source,
     /// From a user's report.
     Report,
+    /// It is not: nothing says that the consumer takes this.
+    Unknown,
 }
 
 impl fmt::Display for Evidence {
@@ -104,6 +120,7 @@ impl fmt::Display for Evidence {
             Self::Doc => "doc",
             Self::Source => "src",
             Self::Report => "rep",
+            Self::Unknown => "unknown",
         })
     }
 }

@@ -8,7 +8,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn at(pointer: &str, message: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn at(pointer: &str, message: impl fmt::Display) -> Self {
         Self {
             pointer: pointer.to_owned(),
             message: message.to_string(),

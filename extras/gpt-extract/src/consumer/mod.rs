@@ -1,0 +1,174 @@
+//! The form as one consumer takes it, and the way back from what the model then writes.
+//!
+//! The consumers' table says which shapes will not do. `reshape` replaces those, which gives the
+//! exact form of what the model writes. Only the text that is sent is then loosened.
+
+mod back;
+mod members;
+mod paths;
+mod reshape;
+mod there;
+mod unions;
+
+pub use gpt_schema::consumer::Consumer;
+use gpt_schema::consumer::{self as table, Outcome, Survey};
+use serde_json::Value;
+
+use self::reshape::{Plan, Reshaped, Undo};
+use self::there::There;
+use crate::json::Json;
+use crate::matcher::Matcher;
+use crate::model::{Id, Model};
+use crate::survey::{self, Mode};
+use crate::view::{Branch, View};
+use crate::{Error, Extractor, Faults};
+
+impl<T> Extractor<T> {
+    /// Makes [`schema`](Self::schema) one that `consumer` takes, and reads replies in that shape.
+    ///
+    /// What the consumer lacks is reshaped: a member that may be absent becomes one that may be
+    /// `null`, a map a list of pairs, a tuple an object, and a root that is no object is wrapped.
+    /// A bound that it refuses goes into a description, and is enforced all the same. Faults are
+    /// placed in the text as the model wrote it.
+    ///
+    /// A form can pass one of the consumer's size limits, which [`fits`](Self::fits) tells.
+    ///
+    /// ```
+    /// # use std::collections::BTreeMap;
+    /// # use gpt_extract::{Consumer, Extractor};
+    /// #[derive(gpt_runtime::Form)]
+    /// #[form(root)]
+    /// struct Stock(#[form(items = ..=9, keys(len = 1..=20))] BTreeMap<String, u8>);
+    ///
+    /// let stock = Extractor::<Stock>::new().consumer(Consumer::OpenAi);
+    /// let reply = r#"{"value": [{"key": "pears", "value": 3}]}"#;
+    /// assert_eq!(stock.repair(reply)?.value.0["pears"], 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn consumer(self, consumer: Consumer) -> Self {
+        self.viewed(move |form| Box::new(ConsumerView::new(form, consumer)))
+    }
+
+    /// Makes sure that the [`consumer`](Self::consumer), if there is one, takes the schema.
+    ///
+    /// # Errors
+    ///
+    /// With the size limit that the form passes, such as OpenAI's 1,000 enum values.
+    pub fn fits(&self) -> Result<(), Error> {
+        self.judge.view().map_or(Ok(()), View::fits)
+    }
+
+    /// What the model would write for `body`, which is in the type's own shape. It suits an example
+    /// in a prompt, or a recorded reply in a test.
+    ///
+    /// # Errors
+    ///
+    /// With the faults of `body`, if the form does not admit it.
+    pub fn example(&self, body: &str) -> Result<String, Faults> {
+        let form = &self.judge.form;
+        Matcher::judge(form, body.as_bytes())
+            .map_err(|first| survey::faults(form, body.as_bytes(), first))?;
+        let Some(view) = self.judge.view() else {
+            return Ok(body.to_owned());
+        };
+        let mut survey = survey::Survey::new(form, Mode::List);
+        let json = self.judge.tree(body)?;
+        Ok(view
+            .there(&form.model, &json, &mut |id, json| survey.branch(id, json))
+            .to_string())
+    }
+}
+
+struct ConsumerView {
+    reshaped: Reshaped,
+    schema: String,
+    fits: Result<(), Error>,
+}
+
+impl ConsumerView {
+    fn new(form: &Model, consumer: Consumer) -> Self {
+        let mut plan = Plan::new(consumer);
+        // One change can call for another: a map at the root becomes a list, which needs wrapping.
+        loop {
+            let reshaped = plan.apply(form);
+            let text = reshaped.written.to_string();
+            let Ok(exact) = serde_json::from_str::<Value>(&text) else {
+                let reason = format!("the form nests too deeply to be fitted to {consumer}");
+                return Self {
+                    reshaped,
+                    schema: text,
+                    fits: Err(Error::at("", reason)),
+                };
+            };
+            let survey = Survey::of(&exact);
+            let wanted = survey
+                .hits(consumer)
+                .into_iter()
+                .filter_map(|hit| hit.reshape);
+            if !plan.extend(wanted, &reshaped) {
+                let loose = table::view(&exact, consumer);
+                return Self {
+                    reshaped,
+                    fits: first_failure(&loose, consumer),
+                    schema: if loose == exact {
+                        text
+                    } else {
+                        loose.to_string()
+                    },
+                };
+            }
+        }
+    }
+}
+
+fn first_failure(schema: &Value, consumer: Consumer) -> Result<(), Error> {
+    let survey = Survey::of(schema);
+    match survey
+        .hits(consumer)
+        .iter()
+        .find(|hit| hit.outcome == Outcome::Fails)
+    {
+        None => Ok(()),
+        Some(hit) => Err(Error::at(
+            &hit.site.path,
+            format!("{consumer} {}; {}", hit.effect, hit.fix),
+        )),
+    }
+}
+
+impl View for ConsumerView {
+    fn written(&self) -> &Model {
+        &self.reshaped.written
+    }
+
+    fn schema(&self) -> &str {
+        &self.schema
+    }
+
+    fn fits(&self) -> Result<(), Error> {
+        self.fits.clone()
+    }
+
+    fn there(&self, form: &Model, json: &Json, branch: &mut Branch<'_>) -> Json {
+        let reshaped = &self.reshaped;
+        There {
+            form,
+            reshaped,
+            branch,
+        }
+        .root(json)
+    }
+
+    fn back(&self, node: Id, json: &Json) -> Option<Json> {
+        self.reshaped.back(node, json)
+    }
+
+    fn reshapes(&self) -> bool {
+        !matches!(self.reshaped.undo[self.written().root.0], Undo::Nothing)
+    }
+
+    fn lists(&self, path: &str) -> Vec<String> {
+        self.reshaped.lists(path)
+    }
+}

@@ -1,0 +1,239 @@
+//! Forms as each consumer takes them. dev/conformance has the property test.
+
+use std::collections::BTreeMap;
+
+use gpt_extract::{Body, Consumer, Extractor};
+use gpt_runtime::Form;
+use serde_json::{Value, json};
+
+#[derive(Form, Debug, PartialEq)]
+#[form(root)]
+struct Order {
+    /// Who to ask.
+    #[form(optional, len = 1..=20)]
+    contact: Option<String>,
+    #[serde(default)]
+    discount: Option<u8>,
+    #[form(items = ..=3, keys(len = 1..=8), range = 1..=9)]
+    counts: BTreeMap<String, u8>,
+    spot: (u8, bool),
+}
+
+fn schema<T>(extractor: &Extractor<T>) -> Value {
+    extractor.schema().parse().unwrap()
+}
+
+fn form(schema: Value, consumer: Consumer) -> Extractor<Body> {
+    Extractor::from_form(&schema.to_string())
+        .unwrap()
+        .consumer(consumer)
+}
+
+fn object(members: Value, is_required: bool) -> Value {
+    let names = members.as_object().unwrap().keys().filter(|_| is_required);
+    let names: Vec<_> = names.collect();
+    json!({"type": "object", "properties": members, "required": names, "additionalProperties": false})
+}
+
+fn many(count: usize, each: &Value, is_required: bool) -> Value {
+    object(
+        (0..count)
+            .map(|n| (format!("m{n}"), each.clone()))
+            .collect(),
+        is_required,
+    )
+}
+
+#[test]
+fn openai_gets_nulls_pairs_and_objects_and_the_type_gets_its_value() {
+    let orders = Extractor::<Order>::new().consumer(Consumer::OpenAi);
+    let contact = json!({"type": "string", "minLength": 1, "maxLength": 20});
+    assert_eq!(
+        schema(&orders)["properties"]["contact"],
+        json!({"description": "Who to ask.", "anyOf": [contact, {"type": "null"}]})
+    );
+    let reply = r#"{"contact":null,"discount":null,"counts":[{"key":"pear","value":2}],"spot":{"0":7,"1":true}}"#;
+    let repaired = orders.repair(reply).unwrap();
+    let counts = [("pear".to_owned(), 2)].into();
+    assert_eq!(
+        repaired.value,
+        Order {
+            contact: None,
+            discount: None,
+            counts,
+            spot: (7, true)
+        }
+    );
+    assert_eq!(repaired.changes, []);
+    assert_eq!(
+        repaired.json,
+        r#"{"discount":null,"counts":{"pear":2},"spot":[7,true]}"#
+    );
+    assert_eq!(orders.example(&repaired.json).unwrap(), reply);
+}
+
+#[test]
+fn a_form_that_suits_is_sent_as_it_is() {
+    let plain = Extractor::<Order>::new();
+    assert_eq!(
+        plain.clone().consumer(Consumer::Mcp).schema(),
+        plain.schema()
+    );
+}
+
+#[test]
+fn a_bound_in_a_description_is_enforced_where_the_model_wrote_the_value() {
+    let orders = Extractor::<Order>::new().consumer(Consumer::Anthropic);
+    assert_eq!(
+        schema(&orders)["properties"]["counts"]["description"],
+        "Must have no repeated key, at most 3 items."
+    );
+    let reply = r#"{"counts": [{"key": "a", "value": 10}, {"key": "a", "value": 1}], "spot": {"0": 256, "1": true}}"#;
+    let faults = orders.faults(reply);
+    let places: Vec<_> = faults
+        .iter()
+        .map(|it| (it.pointer(), it.offset()))
+        .collect();
+    let at = |text| reply.rfind(text).unwrap();
+    assert_eq!(
+        places,
+        [
+            ("/counts/0/value", at("10")),
+            ("/counts/1/key", at(r#""a""#)),
+            ("/spot/0", at("256"))
+        ]
+    );
+}
+
+#[test]
+fn a_root_that_will_not_do_is_wrapped() {
+    let odd_name = object(json!({"due date": {"type": "boolean"}}), true);
+    for (schema, body) in [
+        (json!({"type": "integer"}), "7"),
+        (odd_name, r#"{"due date":true}"#),
+    ] {
+        for consumer in [Consumer::Anthropic, Consumer::Claude, Consumer::Mcp] {
+            let reply = format!(r#"{{"value": {body}}}"#);
+            assert_eq!(
+                form(schema.clone(), consumer)
+                    .decode(&reply)
+                    .unwrap()
+                    .as_str(),
+                body
+            );
+        }
+    }
+}
+
+#[test]
+fn free_form_json_keeps_its_empty_maps_apart_from_its_empty_lists() {
+    #[derive(Form)]
+    #[form(root)]
+    struct Free(#[form(len = ..=9, items = ..=3, depth = 3)] Value);
+
+    let free = Extractor::<Free>::new().consumer(Consumer::OpenAi);
+    let reply = r#"{"value": [[], {"map": []}, {"map": [{"key": "a", "value": null}]}]}"#;
+    assert_eq!(free.decode(reply).unwrap().0, json!([[], {}, {"a": null}]));
+}
+
+#[test]
+fn any_number_of_options_fit_anthropic() {
+    let option = json!({"anyOf": [{"type": "boolean"}, {"type": "null"}]});
+    let options = form(many(50, &option, true), Consumer::Anthropic);
+    assert_eq!(options.fits(), Ok(()));
+    for value in [json!(null), json!(true)] {
+        let body: Value = (0..50).map(|n| (format!("m{n}"), value.clone())).collect();
+        let reply = options.example(&body.to_string()).unwrap();
+        assert_eq!(
+            options
+                .decode(&reply)
+                .unwrap()
+                .as_str()
+                .parse::<Value>()
+                .unwrap(),
+            body
+        );
+    }
+    let members = &schema(&options)["properties"];
+    assert_eq!(
+        [&members["m15"], &members["m16"]],
+        [&option, &option["anyOf"][0]]
+    );
+    assert_eq!(members["m40"]["type"], "array");
+}
+
+#[test]
+fn a_size_limit_is_an_error_before_any_request() {
+    let union = json!({"anyOf": [{"type": "boolean"}, {"type": "string"}]});
+    let error = form(many(17, &union, true), Consumer::Anthropic)
+        .fits()
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("anthropic refuses more than 16"),
+        "{error}"
+    );
+
+    let names = || (0..1001).map(|n| format!("n{n}"));
+    let orders = Extractor::<Order>::new();
+    let first = orders
+        .clone()
+        .choices("/contact", names())
+        .unwrap()
+        .consumer(Consumer::OpenAi)
+        .fits();
+    let last = orders
+        .consumer(Consumer::OpenAi)
+        .choices("/contact", names());
+    assert!(
+        first
+            .clone()
+            .unwrap_err()
+            .to_string()
+            .contains("1,000 enum values")
+    );
+    assert_eq!(last.map(drop), first);
+}
+
+#[test]
+fn choices_are_in_the_type_s_terms_before_or_after_the_consumer() {
+    let orders = Extractor::<Order>::new();
+    let before = orders
+        .clone()
+        .choices("/counts/*", [2, 4])
+        .unwrap()
+        .consumer(Consumer::OpenAi);
+    let after = orders
+        .consumer(Consumer::OpenAi)
+        .choices("/counts/*", [2, 4])
+        .unwrap();
+    assert_eq!(before.schema(), after.schema());
+    assert_eq!(
+        schema(&after)["properties"]["counts"]["items"]["properties"]["value"]["enum"],
+        json!([2, 4])
+    );
+}
+
+#[test]
+fn a_stream_speaks_in_the_type_s_shape() {
+    #[derive(Form)]
+    #[form(root)]
+    struct Spots(#[form(items = ..=3)] Vec<(u8, bool)>);
+
+    let spots = Extractor::<Spots>::new().consumer(Consumer::OpenAi);
+    assert_eq!(spots.decode(r#"{"value": []}"#).unwrap().0, []);
+    let mut stream = spots.stream();
+    stream.push(r#"{"val"#).unwrap();
+    assert!(stream.partial().is_empty());
+    stream
+        .push(r#"ue": [{"0": 1, "1": true}, {"0": 2,"#)
+        .unwrap();
+    assert_eq!(stream.partial().to_string(), "[[1,true],[2]]");
+    let done: Vec<(u8, bool)> = stream.elements("").map(Result::unwrap).collect();
+    assert_eq!(done, [(1, true)]);
+    assert_eq!(
+        stream.push(r#""1": 7"#).unwrap_err().pointer(),
+        "/value/1/1"
+    );
+}
