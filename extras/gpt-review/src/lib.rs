@@ -80,7 +80,16 @@ impl PublishedForm {
     /// checking against the form. What no loosening mends, such as a root that is not an object,
     /// stays as it is.
     pub fn view(&self, consumer: Consumer) -> Value {
-        gpt_schema::consumer::view(&self.schema, consumer)
+        use gpt_schema::consumer::view;
+        if view(&self.schema, consumer) == self.schema {
+            return self.schema.clone();
+        }
+        // Only in the words of draft 2020-12 is it safe to leave a keyword out.
+        let mut meaning = upgrade::upgrade(&self.schema);
+        if let Some(keywords) = meaning.as_object_mut() {
+            keywords.shift_remove("$schema");
+        }
+        view(&meaning, consumer)
     }
 
     /// The form's descriptions, each after its path, for the prompt of a model that is held to

@@ -135,7 +135,8 @@ pub fn subschemas<'a>(schema: &'a Value, pointer: &str) -> Vec<Subschema<'a>> {
             "$defs" | "definitions" | "dependentSchemas" | "patternProperties" | "properties" => {
                 entries(value).for_each(|(name, schema)| add(Some(name.to_owned()), schema));
             }
-            "allOf" | "anyOf" | "oneOf" | "prefixItems" => {
+            // Older drafts write a tuple with a list of `items`.
+            "allOf" | "anyOf" | "oneOf" | "prefixItems" | "items" if value.is_array() => {
                 for (index, schema) in elements(value).iter().enumerate() {
                     add(Some(index.to_string()), schema);
                 }

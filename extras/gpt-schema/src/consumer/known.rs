@@ -53,6 +53,8 @@ const STRINGS: &str = "minLength maxLength pattern";
 const ENDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum";
 const ANNOTATIONS: &str = "$anchor $comment $id $schema contentEncoding contentMediaType default \
     definitions deprecated examples readOnly writeOnly";
+/// Keywords of older drafts, OpenAPI and Gemini, which are foreign wherever no row names them.
+const DIALECTS: &str = "additionalItems dependencies nullable propertyOrdering";
 const COMMON_FORMATS: &str = "date-time time date duration email hostname ipv4 ipv6 uuid";
 const RARE_FORMATS: &str = "idn-email idn-hostname iri iri-reference json-pointer regex \
     relative-json-pointer uri uri-reference uri-template";
@@ -72,7 +74,7 @@ const OPENAI: &[Row] = &[
     (Refuses, Doc, Keywords("allOf not dependentRequired dependentSchemas if then else")),
     (Refuses, Source, Keywords("$anchor contains minContains maxContains contentEncoding contentMediaType \
         minProperties maxProperties patternProperties prefixItems propertyNames unevaluatedItems \
-        unevaluatedProperties uniqueItems")),
+        unevaluatedProperties uniqueItems additionalItems dependencies")),
     (Refuses, Report, Keywords("oneOf")),
     (Enforces, Doc, Formats(COMMON_FORMATS)),
     (Refuses, Doc, OtherFormats),
@@ -104,6 +106,7 @@ const ANTHROPIC: &[Row] = &[
 const CLAUDE: &[Row] = &[
     (Refuses, Run, Keywords("prefixItems $anchor dependentRequired dependentSchemas minContains \
         maxContains unevaluatedItems unevaluatedProperties")),
+    (Enforces, Run, Keywords("additionalItems dependencies")),
     (Enforces, Run, OtherKeywords),
     (Refuses, Run, ForeignKeywords),
     (Ignores, Run, OtherFormats),
@@ -114,7 +117,7 @@ const CLAUDE: &[Row] = &[
 
 #[rustfmt::skip]
 const GEMINI: &[Row] = &[
-    (Enforces, Source, Keywords("$id $anchor prefixItems minItems maxItems minimum maximum")),
+    (Enforces, Source, Keywords("$id $anchor propertyOrdering prefixItems minItems maxItems minimum maximum")),
     (Misreads, Source, Keywords("oneOf")),
     (Omits, Source, OtherKeywords),
     (Omits, Source, ForeignKeywords),
@@ -129,7 +132,8 @@ const GRAMMARS: &[Row] = &[
     (Enforces, Run, Keywords(STRINGS)),
     (Enforces, Run, Keywords(ENDS)),
     (Enforces, Run, Keywords(ANNOTATIONS)),
-    (Misreads, Run, Keywords("allOf oneOf")),
+    (Misreads, Run, Keywords("allOf oneOf nullable")),
+    (Ignores, Run, Keywords("additionalItems dependencies")),
     (Ignores, Run, OtherKeywords),
     (Enforces, Run, ForeignKeywords),
     (Enforces, Run, Formats("time uuid")),
@@ -163,6 +167,8 @@ const LLGUIDANCE: &[Row] = &[
     (Enforces, Run, Keywords(ENDS)),
     (Enforces, Run, Keywords(ANNOTATIONS)),
     (Refuses, Run, OtherKeywords),
+    (Refuses, Run, Keywords("dependencies")),
+    (Misreads, Run, Keywords("nullable")),
     (Enforces, Run, ForeignKeywords),
     (Stretches, Run, Formats("date-time date time")),
     (Enforces, Run, Formats(COMMON_FORMATS)),
@@ -211,7 +217,7 @@ fn rows(consumer: Consumer) -> impl Iterator<Item = &'static Row> {
     EVERYONE.iter().chain(tables.iter().copied().flatten())
 }
 
-/// Something that a schema uses. A name is `None` if JSON Schema does not define it.
+/// Something that a schema uses. A name is `None` if it is not one that the tables could have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Feature {
     Keyword(Option<&'static str>),
@@ -220,13 +226,17 @@ pub enum Feature {
     Pattern(Syntax),
 }
 
+fn keywords() -> impl Iterator<Item = &'static str> {
+    keyword::all().chain(DIALECTS.split(' '))
+}
+
 fn formats() -> impl Iterator<Item = &'static str> {
     COMMON_FORMATS.split(' ').chain(RARE_FORMATS.split(' '))
 }
 
 impl Feature {
     pub fn keyword(name: &str) -> Self {
-        Self::Keyword(keyword::all().find(|it| *it == name))
+        Self::Keyword(keywords().find(|it| *it == name))
     }
 
     pub fn format(name: &str) -> Self {
@@ -238,9 +248,9 @@ impl Feature {
             (Keywords(names), Self::Keyword(Some(name)))
             | (Formats(names), Self::Format(Some(name))) => names.split(' ').any(|it| it == name),
             (Patterns(listed), Self::Pattern(syntax)) => listed.contains(&syntax),
-            (OtherKeywords, Self::Keyword(Some(_)))
-            | (ForeignKeywords, Self::Keyword(None))
-            | (OtherFormats, Self::Format(_))
+            (OtherKeywords, Self::Keyword(name)) => name.is_some_and(keyword::is_known),
+            (ForeignKeywords, Self::Keyword(name)) => !name.is_some_and(keyword::is_known),
+            (OtherFormats, Self::Format(_))
             | (TypeFormats, Self::TypeFormat)
             | (OtherPatterns, Self::Pattern(_)) => true,
             _ => false,
@@ -251,7 +261,7 @@ impl Feature {
     /// What a finding says. Its text is `'static`, so all that there can be are made once.
     pub fn effect(self, treatment: Treatment) -> &'static str {
         static EFFECTS: LazyLock<HashMap<(Feature, Treatment), String>> = LazyLock::new(|| {
-            let keywords = keyword::all().map(|it| (Feature::Keyword(Some(it)), format!("`{it}`")));
+            let keywords = keywords().map(|it| (Feature::Keyword(Some(it)), format!("`{it}`")));
             let formats =
                 formats().map(|it| (Feature::Format(Some(it)), format!("the format `{it}`")));
             let patterns = Syntax::ALL

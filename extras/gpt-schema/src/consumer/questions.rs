@@ -61,6 +61,11 @@ fn types(schema: &Value) -> impl Iterator<Item = &str> {
     names.filter_map(Value::as_str)
 }
 
+fn is_untyped(schema: &Value) -> bool {
+    let typing = ["type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"];
+    typing.iter().all(|it| schema.get(it).is_none())
+}
+
 fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
     elements(&schema["enum"]).iter().chain(schema.get("const"))
 }
@@ -68,7 +73,7 @@ fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
 /// Types and unions.
 impl Case<'_> {
     pub fn is_untyped(&self) -> bool {
-        !self.has_any(&["type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"])
+        is_untyped(self.schema)
     }
 
     /// Whether the schema has keywords, but none by which llama.cpp tells what to write.
@@ -118,7 +123,9 @@ impl Case<'_> {
                 .any(|key| it.get(key).is_some())
         };
         let parts = elements(self.value);
-        parts.len() > 1 && parts.iter().any(is_intricate) || self.has_parts_of_two_types()
+        parts.len() > 1 && parts.iter().any(is_intricate)
+            || parts.iter().any(is_untyped)
+            || self.has_parts_of_two_types()
     }
 
     fn has_parts_of_two_types(&self) -> bool {
@@ -304,7 +311,7 @@ impl Case<'_> {
 
     /// Whether llama.cpp writes a list's count out as a repetition.
     pub fn reads_count(&self) -> bool {
-        self.has("items")
+        self.has("items") && !self.schema["items"].is_array()
     }
 
     pub fn has_min_items(&self) -> bool {
@@ -315,7 +322,10 @@ impl Case<'_> {
     pub fn has_count_beyond_items(&self) -> bool {
         let (min, max) = self.counts(["minItems", "maxItems"]);
         !self.reads_count()
-            && match self.schema["prefixItems"].as_array() {
+            && match self.schema["items"]
+                .as_array()
+                .or(self.schema["prefixItems"].as_array())
+            {
                 Some(tuple) => !(min..=max).contains(&(tuple.len() as u64)),
                 None => min > 0 || max < u64::MAX,
             }

@@ -147,7 +147,9 @@ pub fn fix_for(feature: Feature, outcome: Outcome) -> &'static str {
     match feature {
         _ if outcome == Warns => STILL_CHECKED,
         Feature::Keyword(Some("oneOf")) => "write `anyOf`, with disjoint branches",
-        Feature::Keyword(Some("definitions" | "const")) => RESPELL,
+        Feature::Keyword(Some(
+            "definitions" | "const" | "nullable" | "dependencies" | "additionalItems",
+        )) => RESPELL,
         Feature::Keyword(name) if !name.is_some_and(keyword::is_constraint) => "remove it",
         Feature::Pattern(Syntax::Unanchored) => "start it with `^` and end it with `$`",
         Feature::Pattern(_) => {
@@ -295,7 +297,7 @@ pub const RULES: &[Rule] = &[
         effect: "ignores constraints beside `$ref` or `anyOf`", fix: "move them into each branch",
         mend: Edit(mend::type_branches), ..RULE },
     Rule { who: &[(Anthropic, Fails, Doc)], keywords: &["allOf"], when: |s| s.has_intricate_parts(),
-        effect: "refuses `allOf` over references, unions or different types", ..RULE },
+        effect: "refuses `allOf` over references, unions, different types or no type", ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: &["oneOf"], when: |s| !s.has_disjoint_branches(),
         effect: "refuses `oneOf`, unless types or a tag tell its branches apart",
         fix: "write `anyOf`, with disjoint branches", ..RULE },
@@ -387,11 +389,14 @@ pub const RULES: &[Rule] = &[
         effect: "takes 2001 items in version 0.24, but only 1997 in 0.32", fix: ITEMS, ..RULE },
     Rule { who: GRAMMARS_WARN, keywords: ITEM_COUNTS, when: |s| s.has_count_beyond_items(),
         effect: "ignores a count of items unless it has `items`", fix: "add `items`, and no `prefixItems`", ..RULE },
-    Rule { who: GRAMMARS_WARN, keywords: &["prefixItems"], when: |s| s.schema["items"].is_object(),
+    Rule { who: GRAMMARS_WARN, keywords: &["prefixItems"], when: |s| s.schema["items"].is_object() || s.schema["items"].is_array(),
         effect: "ignores `prefixItems` beside `items`", fix: STILL_CHECKED, ..RULE },
     Rule { who: &[(OpenAi, Fails, Source), (Anthropic, Unsupported, Doc), (Claude, Fails, Run)],
         keywords: &["prefixItems"], effect: "does not support tuples",
         fix: "use a struct with named members", reshape: Some(Reshape::Tuple), ..RULE },
+    Rule { who: &[(OpenAi, Fails, Source), (Anthropic, Fails, Source), (Gemini, Unsupported, Unknown), (Xgrammar, Unsupported, Unknown)],
+        keywords: &["items"], when: |s| s.value.is_array(),
+        effect: "does not support tuples", fix: "use a struct with named members", ..RULE },
     Rule { who: &[(OpenAi, Fails, Source)],
         when: |s| s.has_type("array") && !s.has("items") && !s.has("prefixItems"),
         effect: "refuses a list with no `items`", fix: "add `items`, and no `prefixItems`", ..FIRM },
@@ -430,6 +435,10 @@ pub const RULES: &[Rule] = &[
         effect: "refuses a float's bound past ±2^63", fix: "give the range that is meant", ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: &["multipleOf"], when: |s| has_many_digits(s.number()),
         effect: "refuses a `multipleOf` that takes more than 32 bits once it is scaled to a whole number", ..RULE },
+    Rule { who: &[(OpenAi, Unsupported, Unknown), (Claude, Unsupported, Unknown), (LlamaCpp, Unsupported, Run),
+            (Ollama, Unsupported, Run), (Xgrammar, Unsupported, Unknown)],
+        keywords: &["exclusiveMinimum", "exclusiveMaximum"], when: |s| s.value.is_boolean(),
+        effect: "does not support draft 4's `true` and `false` for an exclusive bound", fix: RESPELL, ..RULE },
 
     // Other keywords
     Rule { who: &[(Claude, Fails, Run)],

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::keyword::{self, entries};
+use crate::keyword::{self, elements, entries};
 
 pub const SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
@@ -53,14 +53,20 @@ pub fn in_words(keyword: &str, value: &Value) -> Option<String> {
         "const" => format!("the value {value}"),
         "pattern" => format!("a match of {}", value.as_str()?),
         "format" => format!("the format {}", value.as_str()?),
-        "propertyNames" => {
-            let bounds = entries(value).filter(|(keyword, _)| *keyword != "type");
-            let bounds: Vec<_> = bounds
-                .filter_map(|(keyword, value)| in_words(keyword, value))
-                .collect();
-            (!bounds.is_empty()).then(|| format!("keys with {}", bounds.join(" and ")))?
-        }
+        "propertyNames" => format!("keys with {}", all_in_words([value])?),
+        "allOf" => all_in_words(elements(value))?,
         _ if keyword::is_constraint(keyword) => format!("{keyword} {value}"),
         _ => return None,
     })
+}
+
+fn all_in_words<'a>(schemas: impl IntoIterator<Item = &'a Value>) -> Option<String> {
+    let bounds = schemas
+        .into_iter()
+        .flat_map(entries)
+        .filter(|it| it.0 != "type");
+    let words: Vec<_> = bounds
+        .filter_map(|(keyword, value)| in_words(keyword, value))
+        .collect();
+    (!words.is_empty()).then(|| words.join(" and "))
 }

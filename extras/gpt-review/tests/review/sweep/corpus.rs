@@ -149,6 +149,13 @@ fn parts() -> Vec<Value> {
         {"oneOf": [tagged("a"), tagged("b")]}, {"oneOf": [flag, flag, none]}, {"allOf": [on]}, {"allOf": [on, on]},
         {"allOf": [flag, none]}, {"type": "integer", "const": "a"}, {"not": flag}, {"if": flag, "then": {"const": true}, "else": none},
     ]);
+    let dialects = json!([
+        {"type": "string", "nullable": true}, {"type": "array", "items": [flag, none]},
+        {"type": "array", "items": [flag], "additionalItems": false, "minItems": 1, "maxItems": 1},
+        {"type": "integer", "minimum": 1, "exclusiveMinimum": true, "maximum": 2},
+        {"type": "object", "properties": two, "dependencies": {"on": ["off"]}},
+        {"type": "string", "pattern": "^[ab]$", "allOf": [{"pattern": "^a$"}]},
+    ]);
     let long = "n".repeat(65);
     let names = [
         "", "due date", "é", "a\"b", "a\\b", "a\nb", "$ref", "root", &long,
@@ -162,6 +169,7 @@ fn parts() -> Vec<Value> {
         typed("array", lists),
         typed("object", objects),
         others.as_array().unwrap().clone(),
+        dialects.as_array().unwrap().clone(),
         names.map(|name| object(json!({name: flag}))).into(),
     ];
     parts.concat()
