@@ -58,6 +58,10 @@ impl<T> Extractor<T> {
         model: impl Model,
         ask: impl Into<Ask<'a>>,
     ) -> Result<Answer<T>, AskError> {
+        self.fits().map_err(|error| AskError {
+            cause: Cause::Unfit(error),
+            attempts: Vec::new(),
+        })?;
         let ask = ask.into();
         let judge = ByForm::new(self.clone(), ask.repairs);
         ask.run(model, self.schema(), judge).await
