@@ -96,7 +96,7 @@ impl From<Rejection> for Fault {
             FaultKind::named(rejection.rule().name()),
             rejection.offset(),
             rejection.pointer().to_owned(),
-            rejection.rule().to_string(),
+            rejection.reason().to_string(),
         )
     }
 }

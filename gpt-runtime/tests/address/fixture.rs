@@ -146,3 +146,18 @@ pub async fn post_with(
 pub async fn published(address: &Address) -> Value {
     get(address, &[]).await.json()["s"].take()
 }
+
+/// A type with a rule beyond its form.
+#[derive(Form)]
+#[form(root)]
+pub struct Pairs {
+    #[form(validate = even)]
+    pub socks: u8,
+}
+
+fn even(count: &u8) -> Result<(), String> {
+    count
+        .is_multiple_of(2)
+        .then_some(())
+        .ok_or(format!("{count} is odd"))
+}

@@ -200,10 +200,13 @@ async fn the_log_has_the_reason_and_nothing_of_the_body() {
     )
     .await;
 
+    let drawer = Address::new("", async |_: Act<crate::fixture::Pairs>| Ok(()));
+    assert_eq!(post(&drawer, r#"{"socks":7}"#).await.status, 204);
+
     let log = String::from_utf8(LOG.take()).unwrap();
     let rule = Note::check(body).unwrap_err().rule().name();
-    for reason in [rule, "closed today", "no disk"] {
+    for reason in [rule, "custom", "closed today", "no disk"] {
         assert!(log.contains(reason), "{log}");
     }
-    assert!(!log.contains("hunter2"), "{log}");
+    assert!(!log.contains("hunter2") && !log.contains("odd"), "{log}");
 }

@@ -82,7 +82,8 @@ impl<T: Root + DecodeOwned> Draft<T> {
         Self {
             request,
             form: Some(T::SCHEMA),
-            judge: Judge::Form(|json| T::check(json)),
+            // Decoding also runs the type's own rules, so that an accepted answer can be read later.
+            judge: Judge::Form(|json| T::decode(json).map(drop)),
             decode: |json| T::decode(json).ok(),
         }
     }

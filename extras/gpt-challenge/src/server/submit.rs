@@ -188,7 +188,7 @@ async fn judge(open: &Open, submission: &Submission) -> Result<Vec<Option<Accept
                 let path = gpt_schema::pointer::child("", id) + rejection.pointer();
                 AnswerError {
                     path,
-                    message: rejection.rule().to_string(),
+                    message: rejection.reason().to_string(),
                 }
             })),
             _ => {}

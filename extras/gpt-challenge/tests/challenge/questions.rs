@@ -223,3 +223,58 @@ fn an_issuer_needs_a_sound_origin_and_settings() {
             .is_err()
     );
 }
+
+#[derive(Form)]
+#[form(root)]
+struct Pairs {
+    #[form(validate = even)]
+    socks: u8,
+}
+
+fn even(count: &u8) -> Result<(), String> {
+    count
+        .is_multiple_of(2)
+        .then_some(())
+        .ok_or(format!("{count} is odd"))
+}
+
+#[tokio::test]
+async fn an_answer_must_pass_its_types_own_rule() {
+    let (listener, peer) = listen().await;
+    let issuer = Issuer::builder(&peer.origin).build().unwrap();
+    let pairs = issuer
+        .question(Draft::<Pairs>::declaration("pairs", "How many?"))
+        .unwrap();
+    let count = axum::routing::get(async move |answers: gpt_challenge::server::Answers| {
+        answers
+            .get(pairs)
+            .await
+            .unwrap()
+            .unwrap()
+            .value
+            .socks
+            .to_string()
+    });
+    let app = axum::Router::new()
+        .route("/", count.layer(issuer.require(pairs)))
+        .route_service(
+            gpt_challenge::server::SUBMISSION_ROUTE,
+            issuer.submissions(),
+        );
+    tokio::spawn(async { axum::serve(listener, app).await });
+
+    let challenge = peer.challenge("/").await;
+    let refused = peer
+        .answer(&challenge, json!({"pairs": {"socks": 7}}))
+        .await;
+    refused.assert_refusal(422);
+    assert_eq!(
+        refused.json()["errors"],
+        json!([{"path": "/pairs/socks", "message": "7 is odd"}])
+    );
+    let proof = peer
+        .answer(&challenge, json!({"pairs": {"socks": 8}}))
+        .await
+        .proof();
+    assert_eq!(peer.get("/", &[&proof]).await.body, "8");
+}

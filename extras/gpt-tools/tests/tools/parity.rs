@@ -248,3 +248,35 @@ async fn a_model_is_told_every_fault_on_every_surface() {
         assert_eq!(in_order, [true; 3], "{told}");
     }
 }
+
+#[derive(gpt_runtime::Form, serde::Serialize)]
+#[form(root)]
+struct Pairs {
+    #[form(validate = even)]
+    socks: u8,
+}
+
+fn even(count: &u8) -> Result<(), String> {
+    count
+        .is_multiple_of(2)
+        .then_some(())
+        .ok_or(format!("{count} is odd"))
+}
+
+#[tokio::test]
+async fn a_types_own_rule_is_told_with_its_place() {
+    let service = Service::of(builder([crate::fixture::echo::<Pairs>("sort").rank(1)]));
+    let arguments = r#"{"socks":7}"#;
+    let mcp = service.mcp("guest", "sort", arguments).await.body;
+    let action = service.action("guest", "sort", arguments).await;
+    let called = service.toolbox.call(&callers()[0], "sort", arguments).await;
+    assert_eq!(
+        action.error(),
+        "invalid arguments: at /socks (byte 9): 7 is odd"
+    );
+    assert_eq!(mcp["result"]["content"][0]["text"], action.error());
+    assert!(
+        matches!(called, Err(gpt_tools::CallError::Rejected(why)) if why.rule().name() == "custom")
+    );
+    assert_eq!(service.runs.take(), 0);
+}
