@@ -9,7 +9,7 @@ use std::fmt::Arguments;
 use fastrand::Rng;
 use gpt_extract::{Body, Extractor, Faults};
 
-use crate::{Json, Subject};
+use crate::{Json, Layout, Subject, sample};
 
 /// A subject and an extractor for its form. Every method panics at a disagreement, and shows the body.
 pub struct Matching {
@@ -82,6 +82,15 @@ impl Matching {
                 Err(faults) => !self.accepts(text) && !faults.is_empty() && is_sound(faults, text),
             };
             self.require(holds, text, format_args!("repair gives {repaired:?}"));
+        }
+    }
+
+    /// A body that the form is likely to admit, written strictly or as a careless model would.
+    pub fn sample(&self, rng: &mut Rng) -> String {
+        let value = sample::valid(&self.form, rng);
+        match rng.bool() {
+            true => sloppy::reply(&value, rng),
+            false => rng.choice(Layout::ALL).unwrap().write(&value, rng),
         }
     }
 

@@ -7,13 +7,7 @@ use crate::Json;
 
 impl Matching {
     pub(super) fn mends_sloppy(&self, value: &Json, rng: &mut Rng) {
-        let before = [
-            "\u{feff}",
-            "```json\n",
-            "<think>[1] {\"a\": 2}</think>",
-            "It {is} here:\n```\n",
-        ];
-        let text = format!("{}{}\n```", rng.choice(before).unwrap(), sloppy(value, rng));
+        let text = reply(value, rng);
         let repaired = self.extractor.repair(&text);
         let same = repaired
             .as_ref()
@@ -24,6 +18,16 @@ impl Matching {
             format_args!("repair gives {repaired:?}"),
         );
     }
+}
+
+pub(super) fn reply(value: &Json, rng: &mut Rng) -> String {
+    let before = [
+        "\u{feff}",
+        "```json\n",
+        "<think>[1] {\"a\": 2}</think>",
+        "It {is} here:\n```\n",
+    ];
+    format!("{}{}\n```", rng.choice(before).unwrap(), sloppy(value, rng))
 }
 
 fn sloppy(value: &Json, rng: &mut Rng) -> String {
