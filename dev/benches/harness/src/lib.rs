@@ -1,24 +1,31 @@
-//! The benchmark's bodies, measurements and reports.
+//! The benchmark's measurements.
 //!
 //! gpt-runtime comes in as a [`Product`], so a change to it does not rebuild this crate.
 
 mod agreement;
-mod bodies;
-mod cargo;
-mod heap;
 mod options;
 mod repeat;
-mod report;
 mod sections;
-mod timing;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use kit::{bodies, cargo, heap, report, timing};
 use peers::{Contender, Peers, Workload};
 
 use crate::bodies::Layout;
 use crate::options::{Command, Options, Section};
 use crate::report::{Page, Tally};
+
+const PEERS: &[&str] = &[
+    "corvus-json-schema",
+    "jsonschema",
+    "serde",
+    "serde_json",
+    "sonic-rs",
+    "simd-json",
+    "garde",
+    "axum",
+];
 
 /// gpt-runtime, as the benchmark sees it.
 pub struct Product {
@@ -69,7 +76,7 @@ pub fn main(product: &Product) -> Result<()> {
 fn measure(product: &Product, options: &Options) -> Result<()> {
     let workloads = chosen(&options.workloads, &Workload::ALL);
     let layouts = chosen(&options.layouts, &Layout::ALL);
-    let mut page = options.write.then(Page::open).transpose()?;
+    let mut page = (options.write.then(|| Page::open("performance.md", PEERS))).transpose()?;
 
     let field = |&workload| Field {
         workload,

@@ -3,7 +3,6 @@
 //! Nothing here is generic or depends on gpt-runtime, so it is compiled once.
 
 mod types;
-mod workload;
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -13,26 +12,7 @@ use jsonschema::json::JsonText;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use workload::Workload;
-
-/// Reads one body, drops whatever it built, and says whether the body was accepted.
-pub type Read = dyn Fn(&[u8]) -> bool;
-
-/// One way to read a workload's bodies.
-pub struct Contender {
-    /// Its name in the tables.
-    pub name: &'static str,
-    /// The work that is timed.
-    pub read: Box<Read>,
-}
-
-impl Contender {
-    /// Names a way to read.
-    pub fn new(name: &'static str, read: impl Fn(&[u8]) -> bool + 'static) -> Self {
-        let read = Box::new(read);
-        Self { name, read }
-    }
-}
+pub use kit::{Contender, Workload};
 
 /// The other libraries, set up for one workload.
 pub struct Peers {

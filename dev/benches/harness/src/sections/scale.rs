@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use peers::Contender;
 
-use crate::bodies::{self, Body};
+use crate::bodies::{self, Layout};
+use crate::heap::mean_peak;
 use crate::report::{Bound, Ratio, Report, Table, Target, size};
 use crate::timing::{self, Entry};
-use crate::{Field, Product, heap};
+use crate::{Field, Product};
 
 pub fn run(product: &Product, fields: &[Field], time: Duration) -> Result<Report> {
     let (mut checks, mut decodes, mut memory) = (Vec::new(), Vec::new(), Vec::new());
@@ -17,7 +17,7 @@ pub fn run(product: &Product, fields: &[Field], time: Duration) -> Result<Report
         workload, ref ours, ..
     } in fields
     {
-        let Some([small, large]) = bodies::small_and_large(workload) else {
+        let Some([small, large]) = bodies::small_and_large(workload, Layout::Compact) else {
             continue;
         };
         // The root's other members do not grow, so a large body is not quite ten times the size.
@@ -59,15 +59,4 @@ pub fn run(product: &Product, fields: &[Field], time: Duration) -> Result<Report
         details: vec![peaks.to_string()],
         chart: None,
     })
-}
-
-/// The most heap that reading one body takes, in bytes, on average.
-fn mean_peak(reader: &Contender, bodies: &[Body]) -> Result<f64> {
-    let mut total = 0;
-    for body in bodies.chunks(1) {
-        let (peak, verdict) = heap::peak(|| Entry::accepting(reader, body).read_all());
-        verdict?;
-        total += peak;
-    }
-    Ok(total as f64 / bodies.len() as f64)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use peers::Workload;
+use crate::Workload;
 
 use super::{Table, figure};
 

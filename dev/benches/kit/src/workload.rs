@@ -46,11 +46,11 @@ impl Workload {
     /// The JSON Schema that the bodies are made from, and that the validators are given.
     pub fn form(self) -> Value {
         let text = match self {
-            Self::ToolCall => include_str!("../forms/tool_call.json"),
-            Self::Message => include_str!("../forms/message.json"),
-            Self::DomEdit => include_str!("../forms/dom_edit.json"),
-            Self::Records => include_str!("../forms/records.json"),
-            Self::Trace => include_str!("../forms/trace.json"),
+            Self::ToolCall => include_str!("../../peers/forms/tool_call.json"),
+            Self::Message => include_str!("../../peers/forms/message.json"),
+            Self::DomEdit => include_str!("../../peers/forms/dom_edit.json"),
+            Self::Records => include_str!("../../peers/forms/records.json"),
+            Self::Trace => include_str!("../../peers/forms/trace.json"),
         };
         serde_json::from_str(text).expect("a form is JSON")
     }

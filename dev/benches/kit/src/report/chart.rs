@@ -1,6 +1,6 @@
 //! Bar charts of speed-ups: a group for each workload, and in it a bar for each layout.
 
-use peers::Workload;
+use crate::Workload;
 
 use super::Ratio;
 use crate::bodies::Layout;

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 
 /// The `benches` folder.
 pub fn workspace() -> &'static Path {
-    let harness = Path::new(env!("CARGO_MANIFEST_DIR"));
-    harness.parent().expect("the harness is in a folder")
+    let kit = Path::new(env!("CARGO_MANIFEST_DIR"));
+    kit.parent().expect("the kit is in a folder")
 }
 
 /// A folder for files that a section makes.

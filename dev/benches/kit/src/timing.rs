@@ -3,8 +3,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::Contender;
 use anyhow::{Result, bail};
-use peers::Contender;
 
 use crate::bodies::Body;
 

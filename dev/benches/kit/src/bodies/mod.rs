@@ -3,8 +3,8 @@
 mod author;
 mod layout;
 
+use crate::Workload;
 use fastrand::Rng;
-use peers::Workload;
 use serde_json::Value;
 
 use author::Author;
@@ -46,6 +46,19 @@ pub fn out_of_bounds(workload: Workload, count: usize) -> Vec<Body> {
         .collect()
 }
 
+/// Bodies that are one string of about `size` bytes, in the words of the other bodies.
+pub fn long_strings(size: usize, count: usize) -> Vec<Body> {
+    let mut author = Author::new(&Value::Null, SEED);
+    let body = |_| {
+        let mut text = String::new();
+        while text.len() < size {
+            text.extend([author.word(), " "]);
+        }
+        compact(&text.into())
+    };
+    (0..count).map(body).collect()
+}
+
 /// The same bodies, each closed by the wrong bracket.
 pub fn wrong_at_last_byte(bodies: &[Body]) -> Vec<Body> {
     let spoil = |body: &Body| [&body[..body.len() - 1], b"]"].concat();
@@ -55,7 +68,7 @@ pub fn wrong_at_last_byte(bodies: &[Body]) -> Vec<Body> {
 /// Small bodies, and large ones that each hold the main lists of ten small ones.
 ///
 /// `None` if the form has no list to grow.
-pub fn small_and_large(workload: Workload) -> Option<[Vec<Body>; 2]> {
+pub fn small_and_large(workload: Workload, layout: Layout) -> Option<[Vec<Body>; 2]> {
     let (list, items, large_bodies) = match workload {
         Workload::ToolCall => return None,
         Workload::Message => ("content", 3, 400),
@@ -65,14 +78,16 @@ pub fn small_and_large(workload: Workload) -> Option<[Vec<Body>; 2]> {
     };
     let form = workload.form();
     let mut author = Author::new(&form, SEED).with_root_list_of(items);
+    let mut order = Rng::with_seed(SEED);
+    let mut write = |value| layout.write(value, &mut order);
     let (mut small, mut large) = (Vec::new(), Vec::new());
     for _ in 0..large_bodies {
         let parts: [Value; 10] = std::array::from_fn(|_| author.document());
-        small.extend(parts.iter().map(compact));
+        small.extend(parts.iter().cloned().map(&mut write));
         let lists = parts.iter().filter_map(|part| part[list].as_array());
         let mut whole = parts[0].clone();
         whole[list] = lists.flatten().cloned().collect();
-        large.push(compact(&whole));
+        large.push(write(whole));
     }
     Some([small, large])
 }

@@ -5,6 +5,12 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use anyhow::Result;
+
+use crate::Contender;
+use crate::bodies::Body;
+use crate::timing::Entry;
+
 #[global_allocator]
 static ALLOCATOR: Metered = Metered;
 
@@ -19,11 +25,22 @@ struct Usage {
 }
 
 /// The most bytes that `work` held at once, beside its result.
-pub fn peak<T>(work: impl FnOnce() -> T) -> (usize, T) {
+fn peak<T>(work: impl FnOnce() -> T) -> (usize, T) {
     METER.set(Some(Usage::default()));
     let result = work();
     let usage = METER.take().unwrap_or_default();
     (usage.peak.unsigned_abs(), result)
+}
+
+/// The most heap that reading one body takes, in bytes, on average.
+pub fn mean_peak(reader: &Contender, bodies: &[Body]) -> Result<f64> {
+    let mut total = 0;
+    for body in bodies.chunks(1) {
+        let (bytes, verdict) = peak(|| Entry::accepting(reader, body).read_all());
+        verdict?;
+        total += bytes;
+    }
+    Ok(total as f64 / bodies.len() as f64)
 }
 
 #[inline]

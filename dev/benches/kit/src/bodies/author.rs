@@ -182,7 +182,7 @@ impl<'a> Author<'a> {
         text + &"z".repeat(missing)
     }
 
-    fn word(&mut self) -> &'static str {
+    pub fn word(&mut self) -> &'static str {
         let words = match self.rng.u32(..1000) {
             roll if roll < FOREIGN_SHARE => FOREIGN_WORDS,
             roll if roll < FOREIGN_SHARE + ESCAPED_SHARE => WORDS_WITH_ESCAPES,
