@@ -51,7 +51,7 @@ fn main() -> Result<()> {
         let workload = all
             .find(|&it| name(it) == workload)
             .context("no such workload")?;
-        let Field { ours, bodies, .. } = Field::new(workload)?;
+        let Field { ours, bodies, .. } = Field::new(workload);
         let [small, large] = &ours.events;
         let ways = [
             ("check", &ours.check),
@@ -66,7 +66,7 @@ fn main() -> Result<()> {
         println!("{} bytes", bodies.concat().len());
         return Entry::accepting(way, &bodies).read_all();
     }
-    let report = measure(&all.map(Field::new).collect::<Result<Vec<_>>>()?)?;
+    let report = measure(&all.map(Field::new).collect::<Vec<_>>())?;
     let mut tally = Tally::default();
     tally.add(&report);
     println!("{}\n{tally}", report.markdown());
@@ -81,7 +81,7 @@ fn name(workload: Option<Workload>) -> &'static str {
 }
 
 impl Field {
-    fn new(workload: Option<Workload>) -> Result<Self> {
+    fn new(workload: Option<Workload>) -> Self {
         let ours = match workload {
             Some(Workload::ToolCall) => Ours::of::<owned::ToolCall>(),
             Some(Workload::Message) => Ours::of::<owned::Message>(),
@@ -91,19 +91,14 @@ impl Field {
             None => Ours::of::<Long>(),
         };
         let bodies = match workload {
-            Some(workload) => {
-                let wrong = bodies::out_of_bounds(workload, 20);
-                let mut readers = ours.events.iter().chain([&ours.whole]);
-                readers.try_for_each(|reader| Entry::rejecting(reader, &wrong).read_all())?;
-                bodies::valid(workload, Layout::Pretty, bodies::count(workload) / 10)
-            }
+            Some(workload) => bodies::valid(workload, Layout::Pretty, bodies::count(workload) / 10),
             None => bodies::long_strings(64 << 10, 20),
         };
-        Ok(Self {
+        Self {
             workload,
             ours,
             bodies,
-        })
+        }
     }
 }
 
@@ -135,6 +130,10 @@ fn measure(fields: &[Field]) -> Result<Report> {
         ref bodies,
     } in fields
     {
+        let wrong = workload.map_or(Vec::new(), |it| bodies::out_of_bounds(it, 20));
+        for reader in ours.events.iter().chain([&ours.whole]) {
+            Entry::rejecting(reader, &wrong).read_all()?;
+        }
         let readers = [
             &ours.check,
             &ours.whole,
