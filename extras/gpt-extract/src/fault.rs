@@ -214,7 +214,7 @@ kinds! {
     Custom "custom",
     /// Repair could make two different valid values of the text.
     Ambiguous "ambiguous",
-    /// The text is past [`max_size`](crate::Extractor::max_size) or [`max_run`](crate::Extractor::max_run).
+    /// The text is past a limit, such as [`max_size`](crate::Extractor::max_size) or [`max_run`](crate::Extractor::max_run).
     Limit "limit",
 }
 

@@ -51,6 +51,8 @@ pub(crate) enum Problem {
     },
     OneMember(Id),
     Ambiguous,
+    /// There are more values than this to look through.
+    Values(usize),
     Limit {
         what: &'static str,
         bytes: usize,
@@ -201,6 +203,10 @@ impl Problem {
                 "this can be read as two different values; send just one, as strict JSON"
                     .to_owned(),
             ),
+            Self::Values(most) => (
+                Kind::Limit,
+                format!("too many values to look further: the limit is {most}"),
+            ),
             Self::Limit { what, bytes } => {
                 (Kind::Limit, format!("{what}: the limit is {bytes} bytes"))
             }
@@ -218,6 +224,7 @@ impl From<Broken> for Problem {
                 expected: "an escape such as \\n in place of a control character",
             },
             Broken::Depth(limit) => Rule::Depth { limit },
+            Broken::Values(most) => return Self::Values(most),
         })
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use gpt_schema::pointer;
 
-pub(crate) use self::parse::{Broken, Parsed, parse};
+pub(crate) use self::parse::{Broken, Parsed, parse, parse_at_most};
 use crate::decimal::Decimal;
 
 /// A value, and where it was written. It is cheap to clone, and prints compactly.

@@ -16,6 +16,8 @@ pub(crate) enum Broken {
     /// A string has a raw control character that is no line break or tab.
     Control,
     Depth(usize),
+    /// It holds more values than this.
+    Values(usize),
 }
 
 pub(crate) struct Parsed {
@@ -34,11 +36,18 @@ pub(crate) struct Parsed {
 
 /// Reads the value that begins at `start`, in which arrays and objects may nest `depth` times.
 pub(crate) fn parse(text: &str, start: usize, depth: usize) -> Parsed {
+    parse_at_most(text, start, depth, usize::MAX)
+}
+
+/// The same, for at most `most` values.
+pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize) -> Parsed {
     let mut parser = Parser {
         text,
         start,
         end: start,
         depth,
+        most,
+        values: 0,
         open: Vec::new(),
         liberties: Vec::new(),
         deliberate: false,
@@ -70,6 +79,8 @@ struct Parser<'a> {
     start: usize,
     end: usize,
     depth: usize,
+    most: usize,
+    values: usize,
     open: Vec<Open>,
     liberties: Vec<(usize, ChangeKind)>,
     deliberate: bool,
@@ -174,7 +185,9 @@ impl<'a> Parser<'a> {
     /// Reads a scalar, or opens an array or an object.
     fn value(&mut self, token: Token<'a>) -> Result<Option<Json>, Broken> {
         let at = self.start;
+        self.values += 1;
         let value = match token {
+            _ if self.values > self.most => return Err(Broken::Values(self.most)),
             Token::Mark(b'[' | b'{') if self.open.len() == self.depth => {
                 return Err(Broken::Depth(self.depth));
             }

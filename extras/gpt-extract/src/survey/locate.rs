@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::MAX_DEPTH;
+use super::parse;
 use crate::ChangeKind;
-use crate::json::{Broken, Parsed, parse};
+use crate::json::{Broken, Parsed};
 
 /// The tags that models put around their thought.
 pub(crate) const THOUGHTS: [(&str, &str); 2] =
@@ -43,7 +43,7 @@ impl<'a> Finder<'a> {
     /// Reads what begins here as a value. If it proves to be prose, it is read again as that.
     fn attempt(&mut self, is_scalar: bool) -> Option<Found> {
         let start = self.at;
-        let parsed = parse(self.text, start, MAX_DEPTH);
+        let parsed = parse(self.text, start, 0);
         let counts = match parsed.broken {
             None if is_scalar => {
                 let rest = self.text[parsed.end..].trim_start_matches([' ', '\t']);

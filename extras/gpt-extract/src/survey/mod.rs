@@ -15,7 +15,7 @@ use gpt_runtime::Types;
 
 pub(crate) use self::locate::THOUGHTS;
 pub(crate) use self::reply::{Mended, faults, mend};
-use crate::json::{Broken, Json, Value, parse};
+use crate::json::{Broken, Json, Parsed, Value, parse_at_most};
 use crate::model::Id;
 use crate::plan::{Folded, Plan, Runs, Slot};
 use crate::problem::Problem;
@@ -23,6 +23,13 @@ use crate::{ChangeKind, Faults};
 
 /// How many times the arrays and objects of a surveyed value may nest.
 pub(crate) const MAX_DEPTH: usize = 128;
+/// How many values it may hold. One of two bytes takes some 300 as a tree.
+const MAX_VALUES: usize = 200_000;
+
+/// Reads the value that begins at `start`, and stands within `depth` arrays and objects.
+fn parse(text: &str, start: usize, depth: usize) -> Parsed {
+    parse_at_most(text, start, MAX_DEPTH.saturating_sub(depth), MAX_VALUES)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -327,7 +334,7 @@ impl<'p> Survey<'p> {
 
     /// The number, boolean, array or object that `text` spells, if it may be meant for `id`.
     fn unquoted(&mut self, json: &Json, text: &str, id: Id) -> Option<Reading> {
-        let parsed = parse(text, 0, MAX_DEPTH.saturating_sub(self.depth));
+        let parsed = parse(text, 0, self.depth);
         let whole = parsed.broken.is_none() && text[parsed.end..].trim_ascii().is_empty();
         let inner = parsed.json.filter(|_| whole)?;
         let slot = self.plan.slot(id);
@@ -365,7 +372,7 @@ fn may_be_item(json: &Json) -> bool {
         Value::Array(items) => !items.is_empty(),
         Value::Object(entries) => !entries.is_empty(),
         Value::String(text) if text.trim_start().starts_with('[') => {
-            let parsed = parse(text, 0, MAX_DEPTH);
+            let parsed = parse(text, 0, 0);
             match parsed.broken {
                 None => !text[parsed.end..].trim_ascii().is_empty(),
                 Some((_, broken)) => !parsed.deliberate && broken != Broken::CutOff,

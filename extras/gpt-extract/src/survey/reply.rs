@@ -6,8 +6,8 @@ use gpt_runtime::Rule;
 use gpt_schema::pointer;
 
 use super::locate::{Finder, Found, surroundings};
-use super::{Findings, MAX_DEPTH, Mode, Note, Reading, Survey};
-use crate::json::{Broken, Json, Parsed, parse};
+use super::{Findings, Mode, Note, Reading, Survey, parse};
+use crate::json::{Broken, Json, Parsed};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::{Change, ChangeKind, Fault, FaultKind, Faults};
@@ -126,13 +126,15 @@ impl Reply {
             && best.valid().is_some()
             && !best.parsed.deliberate
         {
-            reply.best = Some(Candidate::new(survey, start, parse(text, start, MAX_DEPTH)));
+            reply.best = Some(Candidate::new(survey, start, parse(text, start, 0)));
         }
         reply
     }
 
     fn consider(&mut self, new: Candidate) {
-        if let Some((offset, broken @ (Broken::CutOff | Broken::Depth(_)))) = new.parsed.broken {
+        if let Some((offset, broken @ (Broken::CutOff | Broken::Depth(_) | Broken::Values(_)))) =
+            new.parsed.broken
+        {
             self.doubt.get_or_insert((offset, broken.into()));
         }
         let Some(best) = &self.best else {
@@ -160,7 +162,7 @@ impl Reply {
             - text[after_thought..]
                 .trim_start_matches([' ', '\t', '\n', '\r'])
                 .len();
-        let parsed = parse(text, start, MAX_DEPTH);
+        let parsed = parse(text, start, 0);
         let (offset, problem) = match (self.doubt.take(), parsed.broken) {
             (Some(doubt), _) => doubt,
             _ if start == text.len() => (start, Problem::Rule(Rule::Empty)),
@@ -180,7 +182,7 @@ pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
     let text = body.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let survey = &mut Survey::new(plan, Mode::List);
     let start = text.len() - text.trim_start_matches([' ', '\t', '\n', '\r']).len();
-    let parsed = parse(text, start, MAX_DEPTH);
+    let parsed = parse(text, start, 0);
     let (candidate, thoughts) = if parsed.deliberate {
         (Ok(Candidate::new(survey, start, parsed)), Vec::new())
     } else {
@@ -217,12 +219,15 @@ pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
             candidate.faults(plan, others)
         },
     );
-    // The tree lacks a string that breaks off, and all that nests too deeply. The matcher saw them.
+    // The tree lacks a string that breaks off, and all that is past its limits. The matcher saw them.
     let unseen = candidate.is_ok_and(|it| it.parsed.broken.is_some())
         && !matches!(first.kind(), FaultKind::CutOff | FaultKind::InvalidUtf8)
         && faults.len() == 1
-        && matches!(faults[0].kind(), FaultKind::CutOff | FaultKind::Depth);
-    if unseen && faults[0].kind() == FaultKind::Depth {
+        && matches!(
+            faults[0].kind(),
+            FaultKind::CutOff | FaultKind::Depth | FaultKind::Limit
+        );
+    if unseen && faults[0].kind() != FaultKind::CutOff {
         return first.into();
     } else if unseen && !first.is_mendable() || faults.is_empty() && text.len() == body.len() {
         faults.listed.insert(0, first);

@@ -57,6 +57,17 @@ fn depth_and_size_meet_their_limits() {
         FaultKind::Depth
     );
 
+    let numbers = form(r#"{"type":"array","items":{"type":"integer"}}"#);
+    let many = |first, last| format!("[{first},{}{last}]", "0,".repeat(200_000));
+    assert_eq!(
+        brief(&numbers.faults(&many("true", "true"))),
+        ["/0 wrong_type", "limit"]
+    );
+    assert_eq!(
+        brief(&numbers.faults(&many("0", "true"))),
+        ["/200001 wrong_type"]
+    );
+
     let (small, padded) = (sheets.max_size(100), format!("{}{{}}", " ".repeat(200)));
     assert!(small.repair(&padded).is_ok(), "a valid body has no limit");
     let fenced = format!("```{padded}```");
