@@ -117,3 +117,11 @@ fn is_sound(faults: &Faults, body: &[u8]) -> bool {
             fault.offset() <= body.len() && !fault.to_string().contains(char::is_control)
         })
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/extract.md")]
+struct Extracting;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/streaming.md")]
+struct Streaming;

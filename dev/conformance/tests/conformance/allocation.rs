@@ -60,3 +60,20 @@ fn check_allocates_nothing_on_accepted_bodies() {
     }
     assert!(accepted > 2000, "only {accepted} bodies were tried");
 }
+
+#[test]
+fn a_stream_allocates_only_as_its_buffers_grow() {
+    let form = r#"{"type":"array","items":{"type":"object","propertyNames":{"type":"string"},
+        "additionalProperties":{"type":"string","pattern":"^a"}}}"#;
+    let mut stream = gpt_extract::Extractor::from_form(form).unwrap().stream();
+    let item = br#"{"k\n": "a\u00e9 and more", "l": "a"}, "#;
+    stream.push([b"[", &item[..]].concat()).unwrap();
+    let mut events = 0;
+    let ((), allocations) = counting(|| {
+        for chunk in std::iter::repeat_n(item.chunks(5), 2000).flatten() {
+            stream.push(chunk).unwrap();
+            events += stream.events().count();
+        }
+    });
+    assert!(events > 10_000 && allocations < 40, "{allocations}");
+}
