@@ -49,7 +49,7 @@ pub enum ChangeKind {
     Fence,
     /// Other text around the value was removed.
     Prose,
-    /// A `//` or `/* */` comment was removed.
+    /// A `//`, `/* */` or `#` comment was removed.
     Comment,
     /// A comma before a closing bracket was removed.
     TrailingComma,

@@ -7,7 +7,7 @@ use gpt_runtime::{Rule, Types};
 use crate::json::Broken;
 use crate::model::{Bound, Id};
 use crate::phrase::{expected, listed, nearest, values};
-use crate::plan::{Outside, Plan, Runs, TextRule};
+use crate::plan::{Outside, Plan, Runs, Slot, TextRule};
 use crate::{ChangeKind, Fault, FaultKind};
 
 /// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
@@ -50,6 +50,8 @@ pub(crate) enum Problem {
         written: Option<Option<Rc<str>>>,
     },
     OneMember(Id),
+    /// The same, where `null` may stand too.
+    OrNull(Box<Self>),
     Ambiguous,
     /// There are more values than this to look through.
     Values(usize),
@@ -75,6 +77,17 @@ impl Problem {
             _ if chars > rule.max => size(Rule::MaxLength { limit: rule.max }),
             _ if chars < rule.min && ended => size(Rule::MinLength { limit: rule.min }),
             lost => lost.map(Self::Pattern),
+        }
+    }
+
+    /// Adds that `null` may stand in the place, if it may and the words would not say so.
+    pub fn within(self, slot: &Slot) -> Self {
+        match self {
+            Self::Number(_, Outside::Unlisted | Outside::Fraction) => self,
+            Self::Size { .. } | Self::Pattern(_) | Self::Number(..) if slot.null => {
+                Self::OrNull(self.into())
+            }
+            _ => self,
         }
     }
 
@@ -197,6 +210,10 @@ impl Problem {
                     Kind::OneMember,
                     format!("expected exactly one of the members {names}"),
                 )
+            }
+            Self::OrNull(problem) => {
+                let (kind, reason) = problem.words(plan);
+                (kind, reason + "; null is allowed too")
             }
             Self::Ambiguous => (
                 Kind::Ambiguous,

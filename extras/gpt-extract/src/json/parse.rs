@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use gpt_schema::pointer;
+
 use super::token::{Token, token};
 use super::{Entry, Json, Value};
 use crate::ChangeKind;
@@ -26,6 +28,8 @@ pub(crate) struct Parsed {
     /// Where the text is not strict JSON.
     pub liberties: Vec<(usize, ChangeKind)>,
     pub broken: Option<(usize, Broken)>,
+    /// The last step of the pointer to a value that broke, which `json` lacks.
+    pub step: String,
     /// The offset after the last byte that was read.
     pub end: usize,
     /// How many arrays and objects are left open.
@@ -48,6 +52,7 @@ pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize)
         depth,
         most,
         values: 0,
+        expected: VALUE,
         open: Vec::new(),
         liberties: Vec::new(),
         deliberate: false,
@@ -58,6 +63,15 @@ pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize)
         Broken::CutOff => (text.len(), *broken),
         _ => (parser.start, *broken),
     });
+    let step = match parser.open.last() {
+        Some(open) if open.names.len() > open.items.len() => {
+            pointer::child("", &open.names[open.items.len()].1)
+        }
+        Some(open) if open.closer == b']' && parser.expected == VALUE => {
+            pointer::child("", open.items.len())
+        }
+        _ => String::new(),
+    };
     let mut json = read.ok();
     while let Some(mut outer) = parser.open.pop() {
         outer.items.extend(json);
@@ -67,6 +81,7 @@ pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize)
         json,
         liberties: parser.liberties,
         broken,
+        step,
         end: parser.end,
         open,
         deliberate: parser.deliberate,
@@ -81,6 +96,8 @@ struct Parser<'a> {
     depth: usize,
     most: usize,
     values: usize,
+    /// What the last token should be.
+    expected: &'static str,
     open: Vec<Open>,
     liberties: Vec<(usize, ChangeKind)>,
     deliberate: bool,
@@ -245,6 +262,7 @@ impl<'a> Parser<'a> {
 
     /// The next token that is no comment.
     fn next(&mut self, expected: &'static str) -> Result<Token<'a>, Broken> {
+        self.expected = expected;
         loop {
             let rest = self.text[self.end..].trim_start_matches([' ', '\t', '\n', '\r']);
             let (token, len) = token(rest, expected);

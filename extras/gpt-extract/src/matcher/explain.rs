@@ -74,6 +74,11 @@ impl Matcher {
                 return Problem::Limit { what, bytes }.fault(plan, bytes, String::new());
             }
         };
+        let problem = match (stop, self.candidates()) {
+            (Stop::Text(_), _) if self.string.is_name => problem,
+            (Stop::Text(_) | Stop::Number, [first, ..]) => problem.within(plan.slot(first.slot)),
+            _ => problem,
+        };
         let fault = problem.fault(plan, offset, self.pointer(body, stop));
         match stop {
             // It may turn out to be a trailing comma.

@@ -264,7 +264,7 @@ impl<'p> Survey<'p> {
         };
         problem
             .into_iter()
-            .for_each(|problem| out.fault(json.at, problem));
+            .for_each(|problem| out.fault(json.at, problem.within(slot)));
         json.clone()
     }
 
@@ -290,7 +290,7 @@ impl<'p> Survey<'p> {
                 return Reading::choose(&readings, json, out);
             }
         }
-        out.fault(json.at, problem);
+        out.fault(json.at, problem.within(slot));
         json.clone()
     }
 

@@ -44,7 +44,11 @@ impl Candidate {
 
     fn pointer(&self, offset: usize) -> String {
         let json = self.parsed.json.as_ref();
-        json.map(|json| json.pointer_to(offset)).unwrap_or_default()
+        let pointer = json.map(|json| json.pointer_to(offset)).unwrap_or_default();
+        match self.parsed.broken {
+            Some((at, _)) if at == offset => pointer + &self.parsed.step,
+            _ => pointer,
+        }
     }
 
     /// Its faults, and `others` among them in order.

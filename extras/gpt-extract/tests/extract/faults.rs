@@ -78,11 +78,11 @@ fn faults_in_the_json_do_not_hide_those_in_the_value() {
     );
     assert_eq!(
         brief(&orders.faults(r#"{"customer":"Ada Ada Ada Ada"#)),
-        ["/customer max_length", "cut_off"]
+        ["/customer max_length", "/customer cut_off"]
     );
     assert_eq!(
         brief(&orders.faults(b"{\"speed\":1,\"note\":\"\xff\"}")),
-        ["/speed wrong_type", "invalid_utf8"]
+        ["/speed wrong_type", "/note invalid_utf8"]
     );
     assert_eq!(
         brief(&orders.faults(&format!("{ORDER} Done."))),
@@ -114,6 +114,14 @@ fn sets_maps_and_patterns_have_their_faults() {
             "/grid stringified",
         ]
     );
+}
+
+#[test]
+fn a_fault_says_where_null_would_do() {
+    let note = form(r#"{"anyOf":[{"type":"string","minLength":1},{"type":"null"}]}"#);
+    let reason = "too short: the minimum is 1 character, and it has 0; null is allowed too";
+    assert_eq!(note.faults(r#""""#)[0].reason(), reason);
+    assert_eq!(note.stream().push(r#""""#).unwrap_err().reason(), reason);
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn each_listed_slip_is_mended_and_told() {
         ),
         (format!("{ORDER}\n{ORDER}"), &[Prose]),
         (with(",", ", // who }\n"), &[Comment]),
+        (with(",", ", # who\n"), &[Comment]),
         (with("2}]", "2,},]"), &[TrailingComma, TrailingComma]),
         (with("\"Ada\"", "'Ada'"), &[SingleQuotes]),
         (with("\"speed\"", "speed"), &[BareName]),
@@ -90,11 +91,12 @@ fn nothing_is_guessed() {
         (with("2", "100"), "/items/0/count maximum"),
         (with("2", "\"2.5\""), "/items/0/count wrong_type"),
         (with("2", "\"2 pens\""), "/items/0/count wrong_type"),
-        (with("2", "0x2"), "/items/0 syntax"),
+        (with("2", "0x2"), "/items/0/count syntax"),
         (with("\"Ada\"", "7"), "/customer wrong_type"),
+        (with("Ada", r"A\da"), "/customer syntax"),
         (with("next_day", "next_dya"), "/speed unknown_value"),
         (with("\"customer\":\"Ada\",", ""), "missing_member"),
-        (with("null}", "null"), "cut_off"),
+        (with("null}", "null"), "/note cut_off"),
         (with("null", "null,\"note\":null"), "/note repeated_name"),
         (with("null", "null,\"Note\":\"x\""), "/Note repeated_name"),
         (with("null", "null,\"extra\":1"), "/extra unknown_member"),
@@ -146,6 +148,10 @@ fn two_readings_are_refused_and_one_is_taken() {
         ["/grid wrong_type"]
     );
 
+    assert_eq!(
+        json(r#"{"type":"string"}"#, r#"'\'"\"'"#).unwrap(),
+        r#""'\"\"""#
+    );
     let strings = r#"{"type":"array","items":{"type":"string"}}"#;
     assert_eq!(json(strings, r#""[\"a\"]""#).unwrap(), r#"["a"]"#);
     assert_eq!(
