@@ -131,3 +131,57 @@ fn the_list_has_a_cap() {
     assert_eq!((faults.len(), faults.omitted()), (Faults::CAP, 10));
     assert!(faults.to_string().ends_with("\nand 10 more"));
 }
+
+#[test]
+fn a_rule_of_the_type_is_a_fault_once_the_form_has_none() {
+    #[derive(Form, Debug)]
+    #[form(root)]
+    struct Lots {
+        #[form(items = ..=3)]
+        lots: Vec<Lot>,
+    }
+
+    #[derive(Form, Debug)]
+    #[form(validate = is_even)]
+    struct Lot {
+        size: u8,
+    }
+
+    fn is_even(lot: &Lot) -> Result<(), &'static str> {
+        lot.size
+            .is_multiple_of(2)
+            .then_some(())
+            .ok_or("the size must be even")
+    }
+
+    let (lots, odd) = (
+        Extractor::<Lots>::new(),
+        r#"{"lots":[{"size":2},{"size":3}]}"#,
+    );
+    let told = |offset| format!("at /lots/1 (byte {offset}): the size must be even");
+    assert_eq!(lots.faults(odd).to_string(), told(20));
+    assert_eq!(
+        brief(&lots.faults(&odd.replace('2', "true"))),
+        ["/lots/0/size wrong_type"]
+    );
+    assert_eq!(
+        lots.repair("So: {lots: [{size: 2}, {size: 3}]}")
+            .unwrap_err()
+            .to_string(),
+        told(23)
+    );
+
+    let mut stream = lots.stream().skip_preamble();
+    stream.push(format!("So: {odd}")).unwrap();
+    assert_eq!(
+        stream
+            .elements::<Lot>("/lots")
+            .last()
+            .unwrap()
+            .unwrap_err()
+            .to_string(),
+        told(24)
+    );
+    assert_eq!(stream.finish().unwrap_err().to_string(), told(24));
+    assert_eq!(lots.decode(&odd.replace('3', "4")).unwrap().lots.len(), 2);
+}

@@ -61,7 +61,7 @@ fn depth_and_size_meet_their_limits() {
     let many = |first, last| format!("[{first},{}{last}]", "0,".repeat(200_000));
     assert_eq!(
         brief(&numbers.faults(&many("true", "true"))),
-        ["/0 wrong_type", "limit"]
+        ["/0 wrong_type", "/199999 limit"]
     );
     assert_eq!(
         brief(&numbers.faults(&many("0", "true"))),
