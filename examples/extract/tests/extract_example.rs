@@ -42,6 +42,7 @@ async fn ask(name: &str, events: &[Value]) -> (Result<Answer<Note>, AskError>, S
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client =
         Client::builder().with_auth_resolver_fn(|_| Ok(Some(AuthData::from_single("test"))));
+    let client = client.with_reqwest(reqwest::Client::builder().no_proxy().build().unwrap());
     let model = Genai::with_client(client.build().unwrap(), name);
     let model = model.endpoint(&format!("http://{}", listener.local_addr().unwrap()));
     // As a server's handler would, which needs the loop to be `Send`.
@@ -99,6 +100,32 @@ async fn ollama_is_held_to_the_form_itself() {
     assert_eq!(
         request["response_format"]["json_schema"]["schema"],
         Note::SCHEMA.parse::<Value>().unwrap()
+    );
+}
+
+#[tokio::test]
+async fn a_hosted_provider_gets_a_view_that_it_takes() {
+    let reply = chat(json!({"content": r#"{"text":"hi","stars":null}"#}), "stop");
+    let (answer, _, request) = ask("gpt-4o", &reply).await;
+    let answer = answer.unwrap();
+    assert!(answer.value.stars.is_none() && answer.changes.is_empty());
+    let schema = &request["response_format"]["json_schema"]["schema"];
+    assert_eq!(schema["properties"]["stars"]["anyOf"][1]["type"], "null");
+
+    let events = [
+        json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}),
+        json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": r#"{"text":""}"#}}),
+        json!({"type": "message_stop"}),
+    ];
+    let (answer, _, request) = ask("claude-sonnet-4-5", &events).await;
+    assert_eq!(
+        answer.unwrap_err().attempts[0].faults[0].kind(),
+        FaultKind::MinLength
+    );
+    let text = &request["output_config"]["format"]["schema"]["properties"]["text"];
+    assert!(
+        text["type"] == "string" && text.get("maxLength").is_none(),
+        "{request}"
     );
 }
 

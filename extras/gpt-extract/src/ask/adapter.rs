@@ -10,6 +10,7 @@ use genai::{Client, ServiceTarget};
 use serde_json::{Value, json};
 
 use super::{ClientError, Message, Model, Part, Reply, Request, Role};
+use crate::Consumer;
 
 /// A model of any provider that genai knows. Pass `&model` to [`ask`](crate::Extractor::ask).
 ///
@@ -93,7 +94,12 @@ impl Genai {
         // genai gives Ollama's own API no schema, and makes every member required on the way to
         // OpenAI's. Ollama serves that one too, so the schema goes there, past genai.
         target.model.adapter_kind = AdapterKind::OpenAI;
-        target.endpoint = Endpoint::from_owned(format!("{}v1/", target.endpoint.base_url()));
+        let server = target
+            .endpoint
+            .base_url()
+            .trim_end_matches('/')
+            .trim_end_matches("/v1");
+        target.endpoint = Endpoint::from_owned(format!("{server}/v1/"));
         let mut extra = options
             .extra_body
             .take()
@@ -141,6 +147,17 @@ impl Model for &Genai {
             stream::iter(parts).map(Ok::<_, genai::Error>)
         });
         Ok(Reply::stream(parts.try_flatten()))
+    }
+
+    fn consumer(&self) -> Option<Consumer> {
+        let named = || Some(self.client.default_model(&self.name).ok()?.adapter_kind);
+        Some(match self.client.adapter_kind().or_else(named)? {
+            AdapterKind::Anthropic => Consumer::Anthropic,
+            AdapterKind::Gemini | AdapterKind::GeminiIx | AdapterKind::Vertex => Consumer::Gemini,
+            AdapterKind::Ollama | AdapterKind::OllamaCloud => Consumer::Ollama,
+            // The rest speak OpenAI's protocol, in which genai asks for strict output.
+            _ => Consumer::OpenAi,
+        })
     }
 }
 

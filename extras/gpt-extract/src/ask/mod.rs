@@ -58,13 +58,17 @@ impl<T> Extractor<T> {
         model: impl Model,
         ask: impl Into<Ask<'a>>,
     ) -> Result<Answer<T>, AskError> {
-        self.fits().map_err(|error| AskError {
+        let extractor = match model.consumer() {
+            Some(consumer) if self.judge.view().is_none() => self.clone().consumer(consumer),
+            _ => self.clone(),
+        };
+        extractor.fits().map_err(|error| AskError {
             cause: Cause::Unfit(error),
             attempts: Vec::new(),
         })?;
         let ask = ask.into();
-        let judge = ByForm::new(self.clone(), ask.repairs);
-        ask.run(model, self.schema(), judge).await
+        let judge = ByForm::new(extractor.clone(), ask.repairs);
+        ask.run(model, extractor.schema(), judge).await
     }
 }
 

@@ -6,6 +6,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use super::Cause;
+use crate::Consumer;
 
 /// Why a client got no reply. `?` makes one of any error, or of a string.
 // A type of its own: with a bare `Box<dyn Error>` in a closure's signature, rustc cannot prove the loop `Send`.
@@ -35,6 +36,11 @@ pub trait Model {
     ///
     /// If the model cannot be reached. That ends the loop.
     fn reply(&mut self, request: Request) -> impl Future<Output = Result<Reply, ClientError>>;
+
+    /// Who reads the schema. It counts where the extractor has no [`consumer`](crate::Extractor::consumer) yet.
+    fn consumer(&self) -> Option<Consumer> {
+        None
+    }
 }
 
 // Not `AsyncFnMut`, whose futures rustc cannot prove `Send` either.
