@@ -12,6 +12,7 @@ use crate::{form, terminal};
 #[command(after_help = "\
 Exits 1 if a consumer named with --for fails. Each finding says how it is known: run (tried with
 the real program), doc (the vendor's documentation), src (its source) or rep (a user's report).
+What a consumer is not known to take is a warning, marked unknown.
 
 Examples:
   gptform review form.json

@@ -1,7 +1,10 @@
 //! Forms as each consumer takes them. dev/conformance has the property test.
 
 use std::collections::BTreeMap;
+use std::future::ready;
 
+use futures_executor::block_on;
+use gpt_extract::ask::{Cause, ClientError, Request};
 use gpt_extract::{Body, Consumer, Extractor};
 use gpt_runtime::Form;
 use serde_json::{Value, json};
@@ -235,5 +238,39 @@ fn a_stream_speaks_in_the_type_s_shape() {
     assert_eq!(
         stream.push(r#""1": 7"#).unwrap_err().pointer(),
         "/value/1/1"
+    );
+}
+
+#[test]
+fn the_loop_sends_the_view_and_tells_faults_as_they_were_written() {
+    let numbers = json!({"type": "array", "items": {"type": "integer", "maximum": 9}});
+    let numbers = form(numbers, Consumer::Anthropic);
+    let model = |request: Request| {
+        assert_eq!(request.schema, numbers.schema());
+        let is_told = request
+            .messages
+            .last()
+            .unwrap()
+            .content
+            .contains("/value/1");
+        let reply = if is_told {
+            "{value: [1, 2]}"
+        } else {
+            "{value: [1, 20]}"
+        };
+        ready(Ok::<_, ClientError>(reply))
+    };
+    let answer = block_on(numbers.ask(model, "Two numbers")).unwrap();
+    assert_eq!((answer.value.as_str(), answer.attempts.len()), ("[1,2]", 2));
+}
+
+#[test]
+fn the_loop_makes_no_request_for_a_form_that_is_too_large() {
+    let values = json!({"type": "integer", "enum": (0..1001).collect::<Vec<_>>()});
+    let model = |_: Request| ready(Ok::<_, ClientError>(r#"{"value": 1}"#));
+    let error = block_on(form(values, Consumer::OpenAi).ask(model, "One")).unwrap_err();
+    assert!(
+        matches!(error.cause, Cause::Unfit(_)) && error.attempts.is_empty(),
+        "{error}"
     );
 }

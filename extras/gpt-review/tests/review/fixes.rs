@@ -46,6 +46,8 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("say what it may be", json!({}), json!({"anyOf": [flag, none]})),
         ("give it a value", json!({"type": "string", "enum": []}), json!({"type": "string", "enum": ["a"]})),
         ("list only the values", json!({"type": "string", "enum": ["a", 1]}), json!({"type": "string", "enum": ["a"]})),
+        ("make it required", json!({"type": "object", "properties": {"on": flag}, "additionalProperties": false}),
+            object(json!({"on": {"anyOf": [flag, none]}}))),
         ("remove it", json!({"type": "boolean", "x-note": 1}), flag.clone()),
     ];
     let union = json!({"anyOf": [on, object(json!({"off": flag}))]});

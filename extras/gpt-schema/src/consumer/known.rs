@@ -143,7 +143,7 @@ const GRAMMARS: &[Row] = &[
     (Enforces, Run, Patterns(&[HexEscape])),
     (Refuses, Run, Patterns(&[Unanchored, Property])),
     (Crashes, Run, Patterns(&[BareBracket, RepeatedSpecialGroup])),
-    (Misreads, Run, Patterns(&[InnerAnchor, Dot, Escapable, EmptyClass, Lazy, RepeatedEscape])),
+    (Misreads, Run, Patterns(&[InnerAnchor, Dot, Escapable, Lazy, RepeatedEscape])),
 ];
 
 #[rustfmt::skip]
@@ -170,7 +170,7 @@ const LLGUIDANCE: &[Row] = &[
     (Refuses, Run, Keywords("dependencies")),
     (Misreads, Run, Keywords("nullable")),
     (Enforces, Run, ForeignKeywords),
-    (Stretches, Run, Formats("date-time date time")),
+    (Stretches, Run, Formats("date-time date time email")),
     (Enforces, Run, Formats(COMMON_FORMATS)),
     (Enforces, Run, Formats("uri")),
     (Refuses, Run, OtherFormats),

@@ -220,7 +220,7 @@ pub const RULES: &[Rule] = &[
         effect: "misreads bounds that admit no value", fix: "mend the bounds", ..RULE },
 
     // Listed values
-    Rule { who: &[(LlamaCpp, Unsupported, Run), (Ollama, Unsupported, Run), (OpenAi, Unsupported, Unknown),
+    Rule { who: &[(LlamaCpp, Fails, Run), (Ollama, Fails, Run), (OpenAi, Unsupported, Unknown),
             (Anthropic, Fails, Source), (Claude, Unsupported, Unknown), (Gemini, Unsupported, Unknown), (Xgrammar, Unsupported, Unknown)],
         keywords: &["enum"], when: |s| elements(s.value).is_empty(),
         effect: "cannot take an `enum` with no values", fix: "give it a value", ..RULE },
@@ -245,7 +245,8 @@ pub const RULES: &[Rule] = &[
     // Objects
     Rule { who: &[(OpenAi, Fails, Doc)], when: |s| s.is_optional,
         effect: "refuses a member that may be absent",
-        fix: RESHAPE, reshape: Some(Reshape::Members), ..FIRM },
+        fix: "make it required and let it be null, or send it reshaped (`gptform view --reshape`)",
+        reshape: Some(Reshape::Members), ..FIRM },
     Rule { who: &[(Anthropic, Fails, Doc)],
         when: |s| s.is_optional && s.all.optional_members > room(Anthropic).optional,
         effect: "refuses more than 24 members that may be absent",

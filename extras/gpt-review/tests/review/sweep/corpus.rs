@@ -4,11 +4,13 @@ use std::{collections::HashSet, sync::LazyLock};
 
 use fastrand::Rng;
 use gpt_review::PublishedForm;
+use gpt_schema::format::Format;
 use serde_json::{Value, json};
 
 use crate::object;
 
 /// Every form of the sweep. Each part stands in each place, and then pairs of parts are merged.
+/// The zoo adds what roots really publish.
 pub static FORMS: LazyLock<Vec<Value>> = LazyLock::new(forms);
 
 fn forms() -> Vec<Value> {
@@ -17,6 +19,8 @@ fn forms() -> Vec<Value> {
     forms.extend(patterns().iter().map(|it| member(&pattern(it))));
     forms.extend(edges().iter().map(member));
     forms.extend(references());
+    let zoo = conformance::zoo::subjects().into_iter();
+    forms.extend(zoo.map(|it| it.form.parse::<Value>().unwrap()));
     let rng = &mut Rng::with_seed(1);
     for _ in 0..600 {
         let mut merged = rng.choice(&parts).unwrap().clone();
@@ -90,7 +94,12 @@ fn parts() -> Vec<Value> {
     let tagged = |name| object(json!({"tag": {"type": "string", "const": name}}));
     let formats = "date-time date time duration email idn-email hostname idn-hostname ipv4 ipv6 uri \
         uri-reference iri iri-reference uri-template uuid json-pointer relative-json-pointer regex binary";
-    let formats = formats.split(' ').map(|it| json!({"format": it}));
+    let ours = Format::all()
+        .filter_map(|it| Some(json!({"format": it.name(), "pattern": it.published_pattern()?})));
+    let formats = formats
+        .split(' ')
+        .map(|it| json!({"format": it}))
+        .chain(ours);
     let annotations = json!([
         {}, {"description": "x"}, {"title": "x"}, {"default": true}, {"default": {"$ref": "x"}},
         {"examples": [true]}, {"deprecated": true}, {"readOnly": true}, {"writeOnly": true},
