@@ -20,6 +20,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
     let list = |max| json!({"type": "array", "items": flag, "maxItems": max});
     let range = |kind, min: Value, max: Value| json!({"type": kind, "minimum": min, "maximum": max});
     let whole = |min: i64, max: u64| range("integer", min.into(), max.into());
+    let listed = |count| json!({"type": "integer", "enum": Vec::from_iter(0..count)});
     let chain = |next: Value| json!({"anyOf": [none, object(json!({"next": next}))]});
     let mut cycle = member(&json!({"$ref": "#/$defs/Link"}));
     cycle["$defs"] = json!({"Link": chain(json!({"$ref": "#/$defs/Link"}))});
@@ -48,6 +49,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("list only the values", json!({"type": "string", "enum": ["a", 1]}), json!({"type": "string", "enum": ["a"]})),
         ("make it required", json!({"type": "object", "properties": {"on": flag}, "additionalProperties": false}),
             object(json!({"on": {"anyOf": [flag, none]}}))),
+        ("split the form", listed(1001), listed(1000)),
         ("remove it", json!({"type": "boolean", "x-note": 1}), flag.clone()),
     ];
     let union = json!({"anyOf": [on, object(json!({"off": flag}))]});

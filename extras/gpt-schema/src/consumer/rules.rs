@@ -213,11 +213,9 @@ pub const RULES: &[Rule] = &[
     Rule { who: &[(Llguidance, Fails, Run)], when: |s| s.is_root() && s.all.admits_nothing,
         effect: "refuses a form that admits no body", fix: "mend the bounds", ..FIRM },
     Rule { who: GRAMMARS_FAIL,
-        keywords: LENGTHS, when: |s| s.reads_length() && s.has_no_room(),
-        effect: "runs out of memory on a least length above the greatest", fix: "mend the bounds", ..RULE },
-    Rule { who: &[(LlamaCpp, Unsupported, Run), (Ollama, Unsupported, Run)],
-        keywords: BOUNDS, when: |s| !LENGTHS.contains(&s.keyword) && s.has_no_room(),
-        effect: "misreads bounds that admit no value", fix: "mend the bounds", ..RULE },
+        keywords: BOUNDS, when: |s| s.has_no_room(),
+        effect: "runs out of memory, or writes what is not valid, at bounds that admit no value",
+        fix: "mend the bounds", ..RULE },
 
     // Listed values
     Rule { who: &[(LlamaCpp, Fails, Run), (Ollama, Fails, Run), (OpenAi, Unsupported, Unknown),
