@@ -241,6 +241,21 @@ impl Types {
         self.0 & other.0 == other.0
     }
 
+    pub(crate) const ANY: Self = Self(u8::MAX);
+
+    /// The type of a value that begins with `byte`, if there is such a value.
+    #[inline]
+    pub(crate) fn opened_by(byte: u8) -> Self {
+        match byte {
+            b'{' => Self::OBJECT,
+            b'[' => Self::ARRAY,
+            b'"' => Self::STRING,
+            b't' | b'f' => Self::BOOLEAN,
+            b'n' => Self::NULL,
+            _ => Self::NUMBER,
+        }
+    }
+
     pub(crate) const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

@@ -244,7 +244,8 @@ fn untagged(item: &Item) -> TokenStream {
     });
     let count = Literal::usize_unsuffixed(item.variants.len());
     let branch = select(&quote!(__branch), branches);
-    quote!(__reader.union::<__M, Self>(<Self as __gpt::Named>::ID, __levels, #count, |__reader, __branch| __gpt::Ok(#branch)))
+    let openings = quote!(const { &<Self as __gpt::Named>::DEFINITION.openings::<#count>() });
+    quote!(__reader.union::<__M, Self>(<Self as __gpt::Named>::ID, __levels, #openings, |__reader, __branch| __gpt::Ok(#branch)))
 }
 
 fn variant_names(item: &Item) -> TokenStream {

@@ -5,12 +5,11 @@
 
 use std::collections::HashMap;
 use std::mem::replace;
-use std::ops::Range;
 
 use super::fault::{Fault, Hint};
 use super::{Levels, Mode, Reader, Step};
-use crate::Rule;
 use crate::shape::Id;
+use crate::{Rule, Types};
 
 const MAX_READS: usize = 64;
 
@@ -98,31 +97,56 @@ impl Memory {
 /// One union's progress.
 struct Attempts {
     start: usize,
-    /// The branch being tried, and those after it.
-    branches: Range<usize>,
     /// The fault of the branch that got furthest.
     best: Option<Fault>,
     /// The most reads of any byte, by the branches that failed.
     reads: usize,
 }
 
+/// The order in which branches are tried: those that take the value's type, and then the others for their faults.
+struct Order {
+    openings: &'static [Types],
+    found: Types,
+    /// Counts the branches twice.
+    next: usize,
+}
+
+impl Iterator for Order {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let count = self.openings.len();
+        while self.next < 2 * count {
+            let (first_round, branch) = (self.next < count, self.next % count);
+            self.next += 1;
+            if self.openings[branch].contains(self.found) == first_round {
+                return Some(branch);
+            }
+        }
+        None
+    }
+}
+
 impl Reader<'_> {
-    /// Reads the first that fits of the union `id`'s `branches`, each with `read`.
+    /// Reads, with `read`, the first branch that fits of the union `id`. Each has its `openings`: the types that
+    /// it may take.
     #[inline]
     pub fn union<M: Mode, T>(
         &mut self,
         id: Id,
         levels: Levels<'_>,
-        branches: usize,
+        openings: &'static [Types],
         mut read: impl FnMut(&mut Self, usize) -> Step<M::Out<T>>,
     ) -> Step<M::Out<T>> {
-        self.peek();
-        let (start, mut branches, mut since) = (self.offset(), 0..branches, None);
+        let mut order = Order { openings, found: Types::opened_by(self.peek()), next: 0 };
+        let (start, mut since) = (self.offset(), None);
+        let mut branch = order.next().expect("a union has a branch");
         if let Some(memory) = &mut self.retries.memory {
             match memory.recall((id, start), levels) {
                 None => since = Some(memory.consulted.len()),
                 Some(Err(fault)) => return Err(self.record(fault)),
-                Some(Ok((branch, _))) if M::BUILDS => branches = branch..branch + 1,
+                Some(Ok((known, _))) if M::BUILDS => (branch, order.next) = (known, usize::MAX),
                 Some(Ok((_, end))) => {
                     self.seek(end);
                     return Ok(M::make(|_| unreachable!("nothing is built")));
@@ -130,16 +154,16 @@ impl Reader<'_> {
             }
         }
         let outer = replace(&mut self.retries.reads, 1);
-        let mut attempts = Attempts {
-            start,
-            branches,
-            best: None,
-            reads: 0,
-        };
+        let mut attempts = Attempts { start, best: None, reads: 0 };
         let value = loop {
-            let value = read(self, attempts.branches.start);
-            if value.is_ok() || !attempts.retreat(self) {
+            let value = read(self, branch);
+            if value.is_ok() {
                 break value;
+            }
+            attempts.retreat(self);
+            match order.next() {
+                Some(next) => branch = next,
+                None => break Err(self.record(attempts.best.expect("a branch failed"))),
             }
         };
         self.retries.reads = outer.max(self.retries.reads.saturating_add(attempts.reads));
@@ -147,7 +171,7 @@ impl Reader<'_> {
         if let (Some(since), Some(memory)) = (since, &mut self.retries.memory) {
             let result = match (&value, &self.fault) {
                 (Err(_), Some(fault)) => Err(fault),
-                _ => Ok((attempts.branches.start, end)),
+                _ => Ok((branch, end)),
             };
             memory.keep((id, start), levels, since, result);
         }
@@ -156,8 +180,7 @@ impl Reader<'_> {
 }
 
 impl Attempts {
-    /// Goes back for the next branch, and says whether there is one.
-    fn retreat(&mut self, reader: &mut Reader<'_>) -> bool {
+    fn retreat(&mut self, reader: &mut Reader<'_>) {
         reader.seek(self.start);
         reader.lost.take_if(|offset| *offset >= self.start);
         self.reads = self
@@ -189,10 +212,5 @@ impl Attempts {
                 _ => {}
             }
         }
-        self.branches.start += 1;
-        if self.branches.is_empty() {
-            reader.fault = self.best;
-        }
-        !self.branches.is_empty()
     }
 }

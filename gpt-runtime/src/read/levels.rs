@@ -76,11 +76,12 @@ impl Level<'_> {
     /// Admits a variant, unless this is the last level and the variant is `dropped` there.
     #[inline]
     pub fn admit(&self, reader: &mut Reader<'_>, dropped: bool, within: bool) -> Step<()> {
-        if dropped {
+        // An untagged union enters its level before it begins, so it has yet to note that.
+        if dropped && !within {
             reader.retries.consult(self.counter);
-            if self.left == 0 {
-                return Err(reader.too_deep(self.depth, within));
-            }
+        }
+        if dropped && self.left == 0 {
+            return Err(reader.too_deep(self.depth, within));
         }
         Ok(())
     }

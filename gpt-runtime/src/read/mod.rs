@@ -18,6 +18,7 @@ mod names;
 mod number;
 mod numeral;
 mod object;
+mod openings;
 mod scan;
 mod seen;
 mod space;

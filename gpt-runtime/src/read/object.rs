@@ -235,14 +235,28 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn loose_separator(&mut self) -> Step<()> {
+        if self.byte(0) == b',' {
+            if let Some((run, b'"')) = self.guess(1, Turn::Level) {
+                self.take_line(1, run, Turn::Level);
+                return Ok(());
+            }
+        } else if let Some((run, b'}')) = self.guess(0, Turn::Out) {
+            self.take_line(0, run, Turn::Out);
+            return Ok(());
+        }
+        self.any_separator()
+    }
+
+    #[inline(never)]
+    fn any_separator(&mut self) -> Step<()> {
         if !self.eat(",") {
-            match self.skip_guessing(Turn::Out) {
+            match self.learn_line(Turn::Out) {
                 b'}' => return Ok(()),
                 b',' => self.advance(1),
                 _ => return Err(self.malformed(0, "`,` or `}`")),
             }
         }
-        if self.skip_guessing(Turn::Level) == b'"' {
+        if self.learn_line(Turn::Level) == b'"' {
             Ok(())
         } else {
             Err(self.malformed(0, "a member name in double quotes"))

@@ -39,46 +39,55 @@ impl Reader<'_> {
     /// Skips whitespace where a line may break, and gives the next byte.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn peek_line(&mut self, turn: Turn) -> u8 {
-        match self.byte(0) {
-            byte @ b'!'.. => byte,
-            _ => self.skip_line(turn),
+        match (self.byte(0), turn) {
+            (byte @ b'!'.., _) => byte,
+            (_, Turn::In) => self.skip_line::<1>(),
+            (_, Turn::Level) => self.skip_line::<0>(),
+            (_, Turn::Out) => self.skip_line::<-1>(),
         }
     }
 
+    /// One copy for each turn, each of which calls nothing but as its last step.
     #[inline(never)]
-    fn skip_line(&mut self, turn: Turn) -> u8 {
-        self.skip_guessing(turn)
-    }
-
-    /// As [`peek_line`](Self::peek_line), where whitespace is likely.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn skip_guessing(&mut self, turn: Turn) -> u8 {
-        let window = self.window(0);
-        let run = match *window {
-            [b' ', b'!'..=u8::MAX, ..] => 1,
-            _ => {
-                let guess = self
-                    .indent
-                    .run
-                    .wrapping_add(self.indent.step.wrapping_mul(turn as usize));
-                if guess >= 32
-                    || window[0] != b'\n'
-                    || window[guess] <= b' '
-                    || !scan::spaces(part::<32>(window, 0)) & ((1 << guess) - 1) != 1
-                {
-                    return self.learn_line(turn);
-                }
-                self.indent.run = guess;
-                guess
-            }
+    fn skip_line<const TURN: i8>(&mut self) -> u8 {
+        let turn = match TURN {
+            1 => Turn::In,
+            0 => Turn::Level,
+            _ => Turn::Out,
         };
-        let next = self.window(0)[run];
-        self.advance(run);
-        next
+        match self.guess(0, turn) {
+            Some((run, next @ b'!'..)) => {
+                self.take_line(0, run, turn);
+                next
+            }
+            _ => self.learn_line(turn),
+        }
+    }
+
+    /// The length of the whitespace at `ahead` of the cursor and the byte after it, if that much is one space, or
+    /// the line break that `turn` foretells.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn guess(&self, ahead: usize, turn: Turn) -> Option<(usize, u8)> {
+        let window = self.window(0);
+        if window[ahead] == b' ' {
+            return Some((1, window[ahead + 1]));
+        }
+        let run = self.indent.run.wrapping_add(self.indent.step.wrapping_mul(turn as usize));
+        let fits = run < 32 && window[ahead] == b'\n' && !scan::spaces(part::<32>(window, ahead)) as u32 & ((1 << run) - 1) == 1;
+        fits.then(|| (run, window[ahead + run]))
+    }
+
+    /// Moves past `ahead` bytes, and the `run` that was guessed after them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_line(&mut self, ahead: usize, run: usize, turn: Turn) {
+        if !matches!(turn, Turn::Level) {
+            self.indent.run = run;
+        }
+        self.advance(ahead + run);
     }
 
     #[inline(never)]
-    fn learn_line(&mut self, turn: Turn) -> u8 {
+    pub(super) fn learn_line(&mut self, turn: Turn) -> u8 {
         let (start, next) = (self.offset(), self.skip_whitespace());
         let run = self.offset() - start;
         if let Turn::In = turn {
