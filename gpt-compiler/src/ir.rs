@@ -86,6 +86,8 @@ pub(crate) enum Layout {
 pub(crate) struct Variant {
     /// `None` for a struct.
     pub ident: Option<Ident>,
+    /// Among its type's variants.
+    pub position: usize,
     pub name: Name,
     /// What a unit variant is written as, instead of its name.
     pub value: Option<Spanned<Scalar>>,
@@ -117,6 +119,8 @@ pub(crate) struct Field {
     pub made: Option<Made>,
     pub validate: Option<ExprPath>,
     pub limits: Option<Limits>,
+    /// How many of its type's fields with limits come before it.
+    pub limited: usize,
     pub presence: Presence,
     /// `optional`: the member is the `Option`'s inner type.
     pub never_null: bool,

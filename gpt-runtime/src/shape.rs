@@ -441,6 +441,8 @@ pub enum Style {
 
 pub struct Field {
     pub label: &'static str,
+    /// Its `name`, as plain text.
+    pub key: &'static str,
     pub name: &'static str,
     pub doc: &'static str,
     pub presence: Presence,

@@ -1,5 +1,7 @@
 //! The members of an internally tagged enum that can be read before its tag is known.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::Index;
@@ -29,21 +31,19 @@ impl<'a> Early<'a> {
         {
             return Self::default();
         }
-        let readings: Vec<_> = item
+        // For each name, how it is read, unless that differs between variants.
+        let mut readings = BTreeMap::new();
+        for field in item.fields() {
+            let reading = Some(reading(item, field));
+            let known = readings
+                .entry(&field.name.value)
+                .or_insert_with(|| reading.clone());
+            known.take_if(|known| Some(&*known) != reading.as_ref());
+        }
+        let early = item
             .fields()
-            .map(|field| (field, reading(item, field)))
-            .collect();
-        let early = readings
-            .iter()
-            .enumerate()
-            .filter(|(index, (field, reading))| {
-                let mut namesakes = readings
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, (other, _))| other.name.value == field.name.value);
-                namesakes.all(|(other_index, (_, other))| other_index >= *index && other == reading)
-            });
-        Self(early.map(|(_, (field, _))| *field).take(MOST).collect())
+            .filter(|field| readings.remove(&field.name.value).flatten().is_some());
+        Self(early.take(MOST).collect())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -85,12 +85,16 @@ impl<'a> Early<'a> {
         Literal::u64_unsuffixed(positions.map(|position| 1 << position).sum())
     }
 
-    /// What has been read of `field` by the time that its variant is known.
-    pub fn so_far(&self, field: &Field) -> TokenStream {
-        match self.position(field).map(Index::from) {
-            Some(index) => quote!(__early.as_mut().and_then(|__slots| __slots.#index.take())),
-            None => quote!(__gpt::None),
-        }
+    pub fn has(&self, field: &Field) -> bool {
+        self.position(field).is_some()
+    }
+
+    /// What has been read of an early `field` by the time that its variant is known.
+    pub fn so_far(&self, field: &Field) -> Option<TokenStream> {
+        let index = Index::from(self.position(field)?);
+        Some(
+            quote!(match &mut __early { __gpt::Some(__slots) => __slots.#index.take(), __gpt::None => __gpt::None }),
+        )
     }
 
     fn position(&self, field: &Field) -> Option<usize> {

@@ -117,6 +117,13 @@ impl<'a> Header<'a> {
         parameters.fold(self, |header, ty| header.with(parse_quote!(#ty: #bound)))
     }
 
+    /// An impl of no trait, unless it would be empty.
+    pub fn inherent(&self, items: TokenStream) -> Option<TokenStream> {
+        let (parameters, _, bounds) = self.generics.split_for_impl();
+        let (ident, (_, arguments, _)) = (&self.item.ident, self.item.generics.split_for_impl());
+        (!items.is_empty()).then(|| quote!(impl #parameters #ident #arguments #bounds { #items }))
+    }
+
     /// Implements one of the runtime's traits.
     pub fn implement(&self, name: TokenStream, items: TokenStream) -> TokenStream {
         self.implement_foreign(quote!(__gpt::#name), items)

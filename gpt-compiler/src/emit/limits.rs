@@ -22,10 +22,10 @@ pub(super) fn fallbacks(item: &Item) -> Option<TokenStream> {
 
 /// A reference to one field's limits.
 pub(super) fn of(item: &Item, field: &Field) -> TokenStream {
-    let mut limited = item.fields().filter(|field| field.limits.is_some());
-    match limited
-        .position(|other| std::ptr::eq(other, field))
-        .map(Literal::usize_unsuffixed)
+    match field
+        .limits
+        .as_ref()
+        .map(|_| Literal::usize_unsuffixed(field.limited))
     {
         Some(index) => quote!(&<Self as __gpt::Named>::LIMITS[#index]),
         None if item.auto.is_some() => quote!(&<Self as __gpt::Named>::FALLBACKS),

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::Type;
+use syn::{Ident, Type};
 
 use super::early::Early;
 use super::{limits, rules, shape};
-use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Variant};
+use crate::ir::{Fallback, Field, Item, Layout, Maker, Presence, Style, Variant};
 use crate::{json, types};
 
 /// The local that holds a field, by its position: a user's names never name a local.
@@ -25,16 +25,21 @@ pub(super) fn compact(name: &str) -> String {
     format!("{}:", json::string(name))
 }
 
-pub(super) fn read(item: &Item, field: &Field) -> TokenStream {
+/// A step that gives a field's value.
+fn step(item: &Item, field: &Field) -> TokenStream {
     let (ty, limits) = (
         shape::written_type(field, &field.ty),
         limits::of(item, field),
     );
-    let step = rules::of_field(
+    rules::of_field(
         field,
         false,
         quote!(<#ty as __gpt::Decode<'_>>::__field::<__M>(__reader, #limits, __levels)),
-    );
+    )
+}
+
+pub(super) fn read(item: &Item, field: &Field) -> TokenStream {
+    let step = step(item, field);
     quote!(#step?)
 }
 
@@ -50,100 +55,188 @@ pub(super) fn slot_type(field: &Field) -> TokenStream {
 pub(super) struct Member<'a> {
     pub name: &'a str,
     pub slot: TokenStream,
-    pub read: TokenStream,
+    /// The reader's method that takes it, and that method's last arguments.
+    pub method: TokenStream,
+    pub arguments: TokenStream,
+}
+
+impl<'a> Member<'a> {
+    /// One whose value `step` gives.
+    pub fn by(name: &'a str, slot: TokenStream, step: &TokenStream) -> Self {
+        Self {
+            name,
+            slot,
+            method: quote!(member_by),
+            arguments: quote!(|__reader| #step),
+        }
+    }
+
+    fn of(item: &Item, field: &'a Field, slot: TokenStream) -> Self {
+        let name = &field.name.value;
+        if !field.is_plain() {
+            return Self::by(name, slot, &step(item, field));
+        }
+        let (ty, limits) = (
+            shape::written_type(field, &field.ty),
+            limits::of(item, field),
+        );
+        Self {
+            name,
+            slot,
+            method: quote!(member::<__M, #ty>),
+            arguments: quote!(#limits, __levels),
+        }
+    }
 }
 
 /// A closure that reads members for as long as they are among `members`.
-///
-/// Members in their declared order fall from each `if` into the next, and any other goes round the loop.
 pub(super) fn fill(members: &[Member<'_>]) -> TokenStream {
     if members.is_empty() {
         return quote!(|_| __gpt::Ok(()));
     }
     let names = names(members.iter().map(|member| member.name));
-    let steps = members
-        .iter()
-        .enumerate()
-        .map(|(index, Member { slot, read, .. })| {
-            let [this, next] = [index, index + 1].map(Literal::usize_unsuffixed);
-            let advance = match members
+    let steps = members.iter().enumerate().map(
+        |(
+            index,
+            Member {
+                slot,
+                method,
+                arguments,
+                ..
+            },
+        )| {
+            let next = members
                 .get(index + 1)
-                .map(|member| format!(",{}", compact(member.name)))
-            {
-                Some(compact) => {
-                    quote!(if !__reader.next_is(#compact)? { continue; } __key = #next;)
-                }
-                None => quote!(__reader.separator()?; continue;),
-            };
-            quote! {
-                if __key == #this {
-                    __reader.vacant(&#slot)?;
-                    #slot = __gpt::Some(#read);
-                    #advance
-                }
-            }
-        });
-    let mutable = (members.len() > 1).then(|| quote!(mut));
+                .map(|next| format!(",{}", compact(next.name)));
+            let (position, next) = (Literal::usize_unsuffixed(index), next.unwrap_or_default());
+            quote!(let __key = __reader.#method(__key, #position, &mut #slot, #next, #arguments);)
+        },
+    );
     quote!(#[inline(always)] |__reader| loop {
         const __NAMES: &__gpt::Names = #names;
-        let #mutable __key = __reader.key(__NAMES)?;
+        let __key = __reader.look_up(__NAMES);
         #(#steps)*
-        return __gpt::Ok(());
+        if let __gpt::Some(__end) = __key.end() { return __end; }
     })
 }
 
-/// Reads the rest of an open object, shared with `__join`, and builds the variant.
+/// Whether a variant is read by a method of its own. rustc's time to check a function grows with the square of
+/// its closures, so an enum's variants do not share one.
+fn has_method(item: &Item, variant: &Variant) -> bool {
+    let tagged = matches!(
+        item.layout,
+        Layout::Internal { .. } | Layout::Adjacent { .. }
+    );
+    variant.ident.is_some()
+        && (variant.style == Style::Object || tagged && variant.style == Style::Unit)
+}
+
+fn method_name(variant: &Variant) -> Ident {
+    format_ident!("__read_variant{}", variant.position)
+}
+
+/// Those methods. Each takes the slots of its early members.
+pub(super) fn methods(item: &Item, early: &Early<'_>) -> impl Iterator<Item = TokenStream> {
+    item.variants
+        .iter()
+        .filter(|variant| has_method(item, variant))
+        .map(move |variant| {
+            let early_fields = variant
+                .fields
+                .iter()
+                .enumerate()
+                .filter(|(_, field)| early.has(field));
+            let (slots, types): (Vec<_>, Vec<_>) = early_fields
+                .map(|(index, field)| (slot(index), slot_type(field)))
+                .unzip();
+            let (name, body) = (
+                method_name(variant),
+                body(item, variant, |field| early.has(field)),
+            );
+            quote! {
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn #name<__M: __gpt::Mode, __J: __gpt::Join<'__de>>(
+                    __reader: &mut __gpt::Reader<'__de>,
+                    __levels: __gpt::Levels<'_>,
+                    __join: __J,
+                    #(mut #slots: __gpt::Option<__M::Out<#types>>),*
+                ) -> __gpt::Step<__M::Out<Self>> { #body }
+            }
+        })
+}
+
+/// A step that reads the rest of an open object, shared with `__join`, and builds the variant.
 pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> TokenStream {
-    let (mut own, mut merged, mut required) = (Vec::new(), Vec::new(), Vec::new());
+    if !has_method(item, variant) {
+        let fields = variant
+            .fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| early.has(field));
+        let (slots, so_far): (Vec<_>, Vec<_>) = fields
+            .map(|(index, field)| (slot(index), early.so_far(field)))
+            .unzip();
+        let body = body(item, variant, |field| early.has(field));
+        return quote!({ #(let mut #slots = #so_far;)* #body });
+    }
+    let (name, so_far) = (
+        method_name(variant),
+        variant
+            .fields
+            .iter()
+            .filter_map(|field| early.so_far(field)),
+    );
+    quote!(Self::#name::<__M, _>(__reader, __levels, __join #(, #so_far)*))
+}
+
+/// The statements of such a step. Some fields' slots are `given`.
+fn body(item: &Item, variant: &Variant, given: impl Fn(&Field) -> bool) -> TokenStream {
+    let (mut empty, mut own, mut merged) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut required, mut found, mut ruled) = (Vec::new(), Vec::new(), Vec::new());
     for (index, field) in variant.fields.iter().enumerate() {
-        let (slot, name, ty) = (slot(index), &field.name.value, &field.ty);
+        let (slot, ty) = (slot(index), &field.ty);
+        empty.extend((!given(field)).then(|| slot.clone()));
         match field.presence {
             Presence::Optional(_) => {}
+            Presence::Auto if !field.is_plain() => {
+                let absent =
+                    rules::of_field(field, true, quote!(__reader.absent::<__M, #ty>(__fields)));
+                ruled.push(quote!(let #slot = match #slot { __gpt::Some(__value) => __value, __gpt::None => #absent? };));
+            }
             Presence::Auto => {
-                let absent = rules::of_field(
-                    field,
-                    true,
-                    quote!(__reader.absent::<__M, #ty>(#name, __fields)),
-                );
-                required.push(quote!(let #slot = match #slot { __gpt::Some(__value) => __value, __gpt::None => #absent? };));
+                required.push(slot.clone());
+                found.push(quote!(__gpt::or_none::<__M, #ty>(#slot)));
             }
-            _ => required.push(quote!(let #slot = __reader.required(#slot, #name, __fields)?;)),
+            Presence::Required | Presence::Merged => {
+                required.push(slot.clone());
+                found.push(slot.clone());
+            }
         }
-        match field.presence {
-            Presence::Merged => {
-                let join = quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>);
-                let join = types::in_place_of(ty, join);
-                let call =
-                    types::in_place_of(ty, quote!(#join(__join, &mut #slot, __levels, __fields)));
-                merged.push(quote!(let __join = #call;));
-            }
-            _ => own.push(Member {
-                name,
-                slot,
-                read: read(item, field),
-            }),
+        if let Presence::Merged = field.presence {
+            let join =
+                types::in_place_of(ty, quote!(<#ty as __gpt::Members<'__de>>::__join::<__M, _>));
+            let call =
+                types::in_place_of(ty, quote!(#join(__join, &mut #slot, __levels, __fields)));
+            merged.push(quote!(let __join = #call;));
+        } else {
+            own.push(Member::of(item, field, slot));
         }
     }
-    let (slots, fill, build) = (
-        (0..variant.fields.len()).map(slot),
-        fill(&own),
-        build(item, variant),
-    );
-    let so_far = variant.fields.iter().map(|field| early.so_far(field));
-    let position = item
-        .variants
-        .iter()
-        .position(|other| std::ptr::eq(other, variant))
-        .map(Literal::usize_unsuffixed);
-    let fields = (!required.is_empty()).then(|| quote!(let __fields = const { <Self as __gpt::Named>::DEFINITION.variants[#position].fields };));
-    quote!({
+    let position = Literal::usize_unsuffixed(variant.position);
+    let fields = (!required.is_empty() || !ruled.is_empty())
+        .then(|| quote!(let __fields = const { <Self as __gpt::Named>::DEFINITION.variants[#position].fields };));
+    let present = (!required.is_empty())
+        .then(|| quote!(let (#(__gpt::Some(#required),)*) = (#(#found,)*) else { return __gpt::Err(__reader.lacks(__fields)) };));
+    let (fill, build) = (fill(&own), build(item, variant));
+    quote! {
         #fields
-        #(let mut #slots = #so_far;)*
+        #(let mut #empty = __gpt::None;)*
         #(#merged)*
         __gpt::Join::run(__join, __reader, #fill)?;
-        #(#required)*
-        #build
-    })
+        #present
+        #(#ruled)*
+        __gpt::Ok(#build)
+    }
 }
 
 /// Makes the variant from its slots, if values are being built.

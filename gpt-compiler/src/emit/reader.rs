@@ -13,14 +13,14 @@ use crate::ir::{Conversion, Item, Layout, Made, Name, Scalar, Style, Variant};
 pub(super) fn impls(item: &Item) -> TokenStream {
     let header = Header::decoding(item);
     let as_object = quote!(__gpt::object::<__M, Self>(__reader, __levels));
-    let first = &item.variants[0];
+    let (first, early) = (&item.variants[0], Early::of(item));
     let (value, shared) = match &item.layout {
         Layout::Struct | Layout::Converted if first.style == Style::Newtype => {
             return wrapper(item, header);
         }
         Layout::Struct | Layout::Converted => {
-            let shared = (first.style != Style::Tuple)
-                .then(|| ok(&object::members(item, first, &Early::default())));
+            let shared =
+                (first.style != Style::Tuple).then(|| object::members(item, first, &early));
             if first.style == Style::Object {
                 (as_object, shared)
             } else {
@@ -38,13 +38,13 @@ pub(super) fn impls(item: &Item) -> TokenStream {
         Layout::Untagged => (entered(item, false, &untagged(item)), None),
         Layout::TaggedStruct { tag } | Layout::Internal { tag } => (
             as_object,
-            Some(tagged(item, tag, |variant, early| {
-                object::members(item, variant, early)
+            Some(tagged(item, tag, &early, |variant| {
+                object::members(item, variant, &early)
             })),
         ),
         Layout::Adjacent { tag, content } => (
             as_object,
-            Some(tagged(item, tag, |variant, _| {
+            Some(tagged(item, tag, &early, |variant| {
                 adjacent(item, variant, content)
             })),
         ),
@@ -54,7 +54,8 @@ pub(super) fn impls(item: &Item) -> TokenStream {
         decode(&header, &value),
         shared.map(|shared| members(&header, &entered(item, true, &shared))),
     );
-    quote!(#value #shared)
+    let methods = header.inherent(object::methods(item, &early).collect());
+    quote!(#value #shared #methods)
 }
 
 pub(super) fn decode(header: &Header<'_>, body: &TokenStream) -> TokenStream {
@@ -199,7 +200,7 @@ fn payload(item: &Item, variant: &Variant) -> TokenStream {
         Style::Tuple => quote!({ #(#reads)* __reader.tuple(#len, #len)?; #build }),
         Style::Object => {
             let members = object::members(item, variant, &Early::default());
-            quote!({ let __join = __reader.open_object()?; #members })
+            quote!({ let __join = __reader.open_object()?; #members? })
         }
     }
 }
@@ -260,9 +261,9 @@ fn variant_names(item: &Item) -> TokenStream {
 fn tagged(
     item: &Item,
     tag: &Name,
-    rest: impl Fn(&Variant, &Early<'_>) -> TokenStream,
+    early: &Early<'_>,
+    rest: impl Fn(&Variant) -> TokenStream,
 ) -> TokenStream {
-    let early = Early::of(item);
     let (name, compact, variants) = (
         names([tag.value.as_str()]),
         object::compact(&tag.value),
@@ -272,7 +273,7 @@ fn tagged(
     let owned = item.variants.iter().map(|variant| early.owned_by(variant));
     let (slots, read_early) = (early.slots(), early.reader(item));
     let arms = item.variants.iter().enumerate().map(|(index, variant)| {
-        let (admit, rest) = (admit(item, index, true), rest(variant, &early));
+        let (admit, rest) = (admit(item, index, true), rest(variant));
         quote!({ #admit #rest })
     });
     let variant = select(&quote!(__variant), arms);
@@ -281,7 +282,7 @@ fn tagged(
             &__gpt::Tagging { tag: #name, compact: #compact, early: #early_names, variants: #variants, owned: &[#(#owned),*] };
         #slots
         let (__variant, __join) = __reader.variant(|| __TAGGING, __join, #read_early)?;
-        __gpt::Ok(#variant)
+        #variant
     }
 }
 
@@ -290,15 +291,15 @@ fn adjacent(item: &Item, variant: &Variant, content: &Name) -> TokenStream {
         return object::members(item, variant, &Early::default());
     }
     let name = &content.value;
-    let fill = object::fill(&[Member {
+    let fill = object::fill(&[Member::by(
         name,
-        slot: quote!(__content),
-        read: payload(item, variant),
-    }]);
+        quote!(__content),
+        &ok(&payload(item, variant)),
+    )]);
     quote!({
         let mut __content = __gpt::None;
         __gpt::Join::run(__join, __reader, #fill)?;
-        __reader.required(__content, #name, &[])?
+        match __content { __gpt::Some(__value) => __gpt::Ok(__value), __gpt::None => __gpt::Err(__reader.lacks_member(#name)) }
     })
 }
 

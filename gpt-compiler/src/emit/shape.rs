@@ -181,6 +181,7 @@ fn field(item: &Item, field: &Field) -> TokenStream {
         shape(item, field, &parse_quote!(__gpt::Itself<Self>)),
         limits::of(item, field),
     );
+    let key = &field.name.value;
     let presence = match field.presence {
         Presence::Required => quote!(Required),
         Presence::Auto => quote!(auto(#shape)),
@@ -193,7 +194,7 @@ fn field(item: &Item, field: &Field) -> TokenStream {
         Presence::Merged => quote!(Merged),
     };
     quote! {
-        __gpt::Field { label: #label, name: #name, doc: #doc, presence: __gpt::Presence::#presence, shape: #shape, limits: #limits }
+        __gpt::Field { label: #label, key: #key, name: #name, doc: #doc, presence: __gpt::Presence::#presence, shape: #shape, limits: #limits }
     }
 }
 

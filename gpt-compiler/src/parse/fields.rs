@@ -115,6 +115,7 @@ fn field(
         made,
         validate: attrs.validate,
         limits: attrs.first_limit.map(|_| attrs.limits),
+        limited: 0,
         presence,
         never_null: attrs.optional.is_some(),
     }

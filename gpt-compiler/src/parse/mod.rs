@@ -37,7 +37,7 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
     {
         errors.at(word, "this form would lose what `#[schemars(...)]` says in the type; add `auto`, which reads it");
     }
-    let (layout, variants) = match (&attrs.from, &input.data) {
+    let (layout, mut variants) = match (&attrs.from, &input.data) {
         (Some(from), _) => (
             Layout::Converted,
             vec![converted(from, &attrs, name.clone())],
@@ -52,6 +52,7 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
             (Layout::Struct, vec![variant(None, name.clone())])
         }
     };
+    count(&mut variants);
     Item {
         ident: input.ident.clone(),
         generics: input.generics.clone(),
@@ -71,6 +72,18 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
             .map(|default| default.value),
         layout,
         variants,
+    }
+}
+
+/// Gives each variant and field its place.
+fn count(variants: &mut [Variant]) {
+    let mut limited = 0;
+    for (position, variant) in variants.iter_mut().enumerate() {
+        variant.position = position;
+        for field in &mut variant.fields {
+            field.limited = limited;
+            limited += usize::from(field.limits.is_some());
+        }
     }
 }
 
@@ -116,6 +129,7 @@ fn definition_name(name: &str) -> String {
 fn variant(ident: Option<Ident>, name: Name) -> Variant {
     Variant {
         ident,
+        position: 0,
         name,
         value: None,
         doc: Doc::new(),
@@ -141,6 +155,7 @@ fn converted(from: &Spanned<(Type, Conversion)>, attrs: &Attrs, name: Name) -> V
         }),
         validate: None,
         limits: attrs.first_limit.map(|_| attrs.limits.clone()),
+        limited: 0,
         presence: Presence::Required,
         never_null: false,
     };

@@ -35,7 +35,8 @@ pub(super) struct Node {
     pub mentions: (usize, usize),
     /// The same for types that reach each other, and for no others.
     pub cycle: Option<usize>,
-    pub reaches_cycle: bool,
+    /// Whether a type that it reaches was seen to mention it.
+    pub recurs: bool,
     /// The place value of this type's count, in the levels of its cycle.
     pub stride: u64,
 }
@@ -155,7 +156,7 @@ impl Graph {
             counter: id,
             mentions: (0, 0),
             cycle: None,
-            reaches_cycle: false,
+            recurs: false,
             stride: 0,
         };
         self.index.set(id.0, self.nodes.len);

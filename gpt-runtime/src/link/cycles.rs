@@ -103,7 +103,7 @@ impl Graph {
                     None => entering = Some(node),
                     Some(_) if closed[node] => {}
                     Some(at) => {
-                        self.nodes.at_mut(node).reaches_cycle = true;
+                        self.nodes.at_mut(node).recurs = true;
                         while *starts.last() > at {
                             starts.len -= 1;
                         }
@@ -126,13 +126,7 @@ impl Graph {
     #[track_caller]
     const fn close(&mut self, open: &List<usize, MAX_TYPES>, start: usize) {
         let first = *open.at(start);
-        if !self.nodes.at(first).reaches_cycle {
-            let (mut mention, end) = self.nodes.at(first).mentions;
-            while mention < end {
-                let reaches_cycle = self.nodes.at(self.mentions[mention] as usize).reaches_cycle;
-                self.nodes.at_mut(first).reaches_cycle |= reaches_cycle;
-                mention += 1;
-            }
+        if !self.nodes.at(first).recurs {
             // A type outside every cycle has no levels to count.
             self.nodes.at_mut(first).depth = None;
             return;
@@ -141,7 +135,7 @@ impl Graph {
         let (mut index, mut stride) = (start, shared.depth as u64 + 1);
         while index < open.len {
             let node = self.nodes.at_mut(*open.at(index));
-            (node.cycle, node.reaches_cycle, node.stride) = (Some(first), true, stride);
+            (node.cycle, node.stride) = (Some(first), stride);
             match (node.depth, node.definition.depth) {
                 (Some(_), Depth::Fallback(_)) => {
                     (node.depth, node.counter, node.stride) =

@@ -139,7 +139,11 @@ impl Reader<'_> {
         openings: &'static [Types],
         mut read: impl FnMut(&mut Self, usize) -> Step<M::Out<T>>,
     ) -> Step<M::Out<T>> {
-        let mut order = Order { openings, found: Types::opened_by(self.peek()), next: 0 };
+        let mut order = Order {
+            openings,
+            found: Types::opened_by(self.peek()),
+            next: 0,
+        };
         let (start, mut since) = (self.offset(), None);
         let mut branch = order.next().expect("a union has a branch");
         if let Some(memory) = &mut self.retries.memory {
@@ -154,7 +158,11 @@ impl Reader<'_> {
             }
         }
         let outer = replace(&mut self.retries.reads, 1);
-        let mut attempts = Attempts { start, best: None, reads: 0 };
+        let mut attempts = Attempts {
+            start,
+            best: None,
+            reads: 0,
+        };
         let value = loop {
             let value = read(self, branch);
             if value.is_ok() {

@@ -21,7 +21,24 @@ pub(super) fn reason(
         (Rule::Custom, _) => return reader.message.take().map(String::from),
         (Rule::MissingMember { .. }, Hint::Fields(own, outer)) => {
             let outer = outer.filter(|(within, _)| *within > offset);
-            return missing(reader, [outer.map_or(own, |(_, fields)| fields), own]);
+            let lacking = lacking(
+                reader,
+                offset,
+                &[outer.map_or(own, |(_, fields)| fields), own],
+            );
+            let null = |field: &Field| {
+                if field.shape.is_option() {
+                    " (which may be null)"
+                } else {
+                    ""
+                }
+            };
+            let names: Vec<_> = lacking
+                .iter()
+                .map(|field| format!("{:?}{}", field.key, null(field)))
+                .collect();
+            let plural = if names.len() == 1 { "" } else { "s" };
+            return Some(format!("missing member{plural} {}", names.join(", ")));
         }
         (Rule::WrongType { expected, found }, _) => {
             let fraction = found == Types::NUMBER && expected.contains(Types::INTEGER);
@@ -65,33 +82,25 @@ pub(super) fn reason(
     more.map(|more| format!("{rule}{more}"))
 }
 
-/// Names all of the required fields that the object at the cursor lacks.
-fn missing(reader: &mut Reader<'_>, lists: [&'static [Field]; 2]) -> Option<String> {
+/// The required fields in `lists` that the object at `offset` lacks.
+pub(super) fn lacking(
+    reader: &mut Reader<'_>,
+    offset: usize,
+    lists: &[&'static [Field]],
+) -> Vec<&'static Field> {
     let mut named = HashSet::new();
-    reader.open_object().ok()?;
-    reader
-        .find_member(|name| {
-            named.insert(name.unescape());
-            false
-        })
-        .ok()?;
-    let mut pending: Vec<_> = lists.into_iter().flatten().rev().collect();
-    let mut names = Vec::new();
+    reader.seek(offset);
+    let note = |name: Text<'_>| {
+        named.insert(name.unescape().into_owned());
+        false
+    };
+    let whole = reader.open_object().and_then(|_| reader.find_member(note));
+    debug_assert!(whole.is_ok(), "the object was read to its end before");
+    let mut pending: Vec<_> = lists.iter().copied().flatten().rev().collect();
+    let mut lacking = Vec::new();
     while let Some(field) = pending.pop() {
         match (field.presence, field.shape) {
-            (Presence::Required, shape) => {
-                let raw = &field.name[1..field.name.len() - 1];
-                let name = Text { raw, escaped: true }.unescape();
-                let null = if shape.is_option() {
-                    " (which may be null)"
-                } else {
-                    ""
-                };
-                if !named.contains(&name) {
-                    names.push(format!("{name:?}{null}"));
-                    named.insert(name);
-                }
-            }
+            (Presence::Required, _) if named.insert(field.key.to_owned()) => lacking.push(field),
             (Presence::Merged, Shape::Named(link)) => {
                 let merged = link
                     .definition()
@@ -106,8 +115,7 @@ fn missing(reader: &mut Reader<'_>, lists: [&'static [Field]; 2]) -> Option<Stri
             _ => {}
         }
     }
-    let plural = if names.len() == 1 { "" } else { "s" };
-    Some(format!("missing member{plural} {}", names.join(", ")))
+    lacking
 }
 
 /// The names that the unknown member at `offset` could have had.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::fault::Fault;
+use super::fault::{Fault, Hint};
 use super::walk::{self, Entry, Frame};
 use super::{Reader, detail};
 use crate::{Rejection, Rule, Types};
@@ -59,6 +59,14 @@ pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
             rule = Rule::ByteOrderMark
         }
         (Rule::Syntax { .. }, None) if at_start => rule = Rule::NotJson,
+        (Rule::MissingMember { .. }, _) if let Hint::Fields(fields, _) = hint => {
+            let first = detail::lacking(stopped, offset, &[fields])
+                .first()
+                .map(|field| field.key);
+            rule = Rule::MissingMember {
+                name: first.unwrap_or_default(),
+            };
+        }
         (Rule::RepeatedName, Some(Entry::Member(_, start))) => offset = *start,
         (Rule::UnknownMember { .. }, Some(Entry::Member(name, _))) => {
             rule = Rule::UnknownMember {

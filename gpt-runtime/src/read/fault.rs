@@ -8,7 +8,7 @@ use crate::{Rule, Types};
 pub type Step<T> = Result<T, Stop>;
 
 /// Says that the reader has recorded a fault.
-pub struct Stop(());
+pub struct Stop(pub(super) ());
 
 #[derive(Clone, Copy)]
 pub(super) struct Fault {

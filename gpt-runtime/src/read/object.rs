@@ -5,7 +5,7 @@
 //! own. The fills take turns until the object ends, or none of them can move.
 
 use super::cursor::WINDOW;
-use super::fault::{Hint, Stop};
+use super::fault::Stop;
 use super::space::Turn;
 use super::{Levels, Mode, Names, Reader, Step};
 use crate::shape::Field;
@@ -224,7 +224,7 @@ impl Reader<'_> {
 
     /// Moves from the end of a value to the next name, or to the closing brace.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn separator(&mut self) -> Step<()> {
+    pub(super) fn separator(&mut self) -> Step<()> {
         match self.window(0) {
             [b',', b'"', ..] => self.advance(1),
             [b'}', ..] => {}
@@ -265,7 +265,7 @@ impl Reader<'_> {
 
     /// If the next member is one of `names`, moves to its value and gives its position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn key(&mut self, names: &'static Names) -> Step<usize> {
+    pub(super) fn key(&mut self, names: &'static Names) -> Step<usize> {
         if self.byte(0) == b'}' {
             return Ok(NO_KEY);
         }
@@ -304,66 +304,9 @@ impl Reader<'_> {
         found
     }
 
-    /// Moves from the end of a value to the next member. If that is the one whose compact spelling is
-    /// `,"name":`, it moves on to its value, and says so.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next_is(&mut self, compact: &str) -> Step<bool> {
-        if self.eat(compact) {
-            return Ok(true);
-        }
-        self.separator()?;
-        Ok(self.eat_name(&compact[1..]))
-    }
-
-    /// Makes sure that the member whose name was just read has not come before.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn vacant<T>(&mut self, slot: &Option<T>) -> Step<()> {
-        if slot.is_none() {
-            Ok(())
-        } else {
-            Err(self.repeated())
-        }
-    }
-
     #[cold]
     #[inline(never)]
     pub(super) fn repeated(&mut self) -> Stop {
         self.fail(Rule::RepeatedName)
-    }
-
-    /// Makes sure that the object just read had the member `name`, which is one of `fields`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn required<T>(
-        &mut self,
-        slot: Option<T>,
-        name: &'static str,
-        fields: &'static [Field],
-    ) -> Step<T> {
-        match slot {
-            Some(value) => Ok(value),
-            None => Err(self.lacks(name, fields)),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn lacks(&mut self, name: &'static str, fields: &'static [Field]) -> Stop {
-        self.missing(name, Hint::Fields(fields, None))
-    }
-}
-
-impl<'de> Reader<'de> {
-    /// The value of such a member under `auto`, where an `Option` may be left out.
-    #[inline]
-    pub fn absent<M: Mode, T: Decode<'de>>(
-        &mut self,
-        name: &'static str,
-        fields: &'static [Field],
-    ) -> Step<M::Out<T>> {
-        if const { T::SHAPE.is_option() } {
-            Ok(M::make(|_| T::__none()))
-        } else {
-            Err(self.lacks(name, fields))
-        }
     }
 }

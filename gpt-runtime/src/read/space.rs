@@ -72,8 +72,13 @@ impl Reader<'_> {
         if window[ahead] == b' ' {
             return Some((1, window[ahead + 1]));
         }
-        let run = self.indent.run.wrapping_add(self.indent.step.wrapping_mul(turn as usize));
-        let fits = run < 32 && window[ahead] == b'\n' && !scan::spaces(part::<32>(window, ahead)) as u32 & ((1 << run) - 1) == 1;
+        let run = self
+            .indent
+            .run
+            .wrapping_add(self.indent.step.wrapping_mul(turn as usize));
+        let fits = run < 32
+            && window[ahead] == b'\n'
+            && !scan::spaces(part::<32>(window, ahead)) as u32 & ((1 << run) - 1) == 1;
         fits.then(|| (run, window[ahead + run]))
     }
 

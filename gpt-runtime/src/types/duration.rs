@@ -13,6 +13,7 @@ const NAMES: &Names = &Names::new(&Table::new(["secs", "nanos"]));
 const FIELDS: &[Field] = &[
     Field {
         label: "secs",
+        key: "secs",
         name: r#""secs""#,
         doc: "Whole seconds.",
         presence: Presence::Required,
@@ -21,6 +22,7 @@ const FIELDS: &[Field] = &[
     },
     Field {
         label: "nanos",
+        key: "nanos",
         name: r#""nanos""#,
         doc: "Nanoseconds on top of them.",
         presence: Presence::Required,
@@ -52,14 +54,14 @@ form! { [] Duration = Shape::Named(Link::new(ID, DEFINITION));
     |'de, M, reader, _, levels| {
         let (mut secs, mut nanos) = (None, None);
         reader.open_object()?.run(reader, |reader| {
-            match reader.key(NAMES)? {
-                0 => secs = reader.vacant(&secs).and_then(|()| u64::__read::<M>(reader, &Limits::NONE, levels)).map(Some)?,
-                1 => nanos = reader.vacant(&nanos).and_then(|()| u32::__read::<M>(reader, &Limits::NONE, levels)).map(Some)?,
-                _ => return Ok(()),
-            }
-            reader.separator()
+            let key = reader.look_up(NAMES);
+            let key = reader.member::<M, u64>(key, 0, &mut secs, r#","nanos":"#, &Limits::NONE, levels);
+            let key = reader.member::<M, u32>(key, 1, &mut nanos, "", &Limits::NONE, levels);
+            key.end().unwrap_or(Ok(()))
         })?;
-        let (secs, nanos) = (reader.required(secs, "secs", FIELDS)?, reader.required(nanos, "nanos", FIELDS)?);
+        let (Some(secs), Some(nanos)) = (secs, nanos) else {
+            return Err(reader.lacks(FIELDS));
+        };
         // The seconds end at 2^53, so carrying into them cannot overflow.
         Ok(M::make(|proof| Self::new(M::take(proof, secs), M::take(proof, nanos))))
     }
