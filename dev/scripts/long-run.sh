@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The differential test on random types: dev/scripts/long-run.sh [FIRST_SEED] [PROGRAMS] [BODIES_EACH]
+# The differential test on random types, and then valgrind: dev/scripts/long-run.sh [FIRST_SEED] [PROGRAMS] [BODIES_EACH]
 # A program that fails stays in target/long-run, to be read and run again.
 set -euo pipefail
 
@@ -18,3 +18,8 @@ for seed in $(seq "$first" $((first + programs - 1))); do
   "$program" "$bodies"
   rm "$program" "$program.rs"
 done
+
+# The reader's tests that look at a body's ends, under a memory checker.
+cargo test --package conformance --test conformance \
+  --config "target.'cfg(all())'.runner = 'valgrind --quiet --error-exitcode=1'" \
+  -- page_boundary:: rejections:: exactness::

@@ -11,10 +11,22 @@ async fn json_enforces_the_form() {
         let request = Request::post("/").header("content-type", "application/json");
         Json::<Stay>::from_request(request.body(Body::from(body)).unwrap(), &())
     };
-    assert_eq!(post(r#"{"guest": "Ada", "nights": 2}"#).await.unwrap().nights, 2);
+    assert_eq!(
+        post(r#"{"guest": "Ada", "nights": 2}"#)
+            .await
+            .unwrap()
+            .nights,
+        2
+    );
     for (body, why) in [
-        (r#"{"guest": "Ada", "nights": 200}"#, "at /nights (byte 27): too large: the maximum is 14"),
-        (r#"{"guest": "Ada", "nights": 2.0000000000000000001}"#, "not whole"),
+        (
+            r#"{"guest": "Ada", "nights": 200}"#,
+            "at /nights (byte 27): too large: the maximum is 14",
+        ),
+        (
+            r#"{"guest": "Ada", "nights": 2.0000000000000000001}"#,
+            "not whole",
+        ),
     ] {
         let refusal = post(body).await.unwrap_err();
         assert_eq!(refusal.status(), StatusCode::UNPROCESSABLE_ENTITY);

@@ -4,8 +4,8 @@ use axum::{Json, Router, routing::post};
 use ollama_rs::Ollama;
 use ollama_rs::coordinator::Coordinator;
 use ollama_rs::generation::chat::ChatMessage;
-use ollama_rs::generation::parameters::JsonStructure;
 use ollama_rs::generation::parameters::FormatType;
+use ollama_rs::generation::parameters::JsonStructure;
 use ollama_rs::generation::tools::{Result, Tool};
 use serde_json::{Value, json};
 
@@ -32,7 +32,10 @@ impl Tool for Book {
 
 /// Stands in for Ollama: it calls the tool with the user's message as its arguments, and then echoes the result.
 async fn chat(Json(request): Json<Value>) -> Json<Value> {
-    assert_eq!(request["tools"][0]["function"]["parameters"]["properties"]["nights"]["maximum"], 14);
+    assert_eq!(
+        request["tools"][0]["function"]["parameters"]["properties"]["nights"]["maximum"],
+        14
+    );
     let last = request["messages"].as_array().unwrap().last().unwrap();
     let mut message = json!({"role": "assistant", "content": last["content"]});
     if last["role"] == "user" {
@@ -49,16 +52,40 @@ async fn a_tool_runs_only_on_arguments_that_fit() {
     tokio::spawn(axum::serve(listener, Router::new().route("/api/chat", post(chat))).into_future());
 
     let booked = Arc::default();
-    let mut coordinator = Coordinator::new(ollama, "any".to_owned(), Vec::new()).add_tool(Book(Arc::clone(&booked)));
-    let mut say = async |text: &str| coordinator.chat(vec![ChatMessage::user(text.to_owned())]).await;
+    let mut coordinator =
+        Coordinator::new(ollama, "any".to_owned(), Vec::new()).add_tool(Book(Arc::clone(&booked)));
+    let mut say = async |text: &str| {
+        coordinator
+            .chat(vec![ChatMessage::user(text.to_owned())])
+            .await
+    };
     let error = say(r#"{"guest": "Ada", "nights": 200}"#).await.unwrap_err();
-    assert!(format!("{error:?}").contains("the maximum is 14"), "{error:?}");
-    assert_eq!(say(r#"{"guest": "Ada", "nights": 2}"#).await.unwrap().message.content, "Booked.");
-    assert_eq!(*booked.lock().unwrap(), [Stay { guest: "Ada".to_owned(), nights: 2 }]);
+    assert!(
+        format!("{error:?}").contains("the maximum is 14"),
+        "{error:?}"
+    );
+    assert_eq!(
+        say(r#"{"guest": "Ada", "nights": 2}"#)
+            .await
+            .unwrap()
+            .message
+            .content,
+        "Booked."
+    );
+    assert_eq!(
+        *booked.lock().unwrap(),
+        [Stay {
+            guest: "Ada".to_owned(),
+            nights: 2
+        }]
+    );
 }
 
 #[test]
 fn a_structured_format_is_the_form() {
     let format = FormatType::StructuredJson(Box::new(JsonStructure::new::<Stay>()));
-    assert_eq!(serde_json::to_value(format).unwrap()["properties"]["nights"]["maximum"], 14);
+    assert_eq!(
+        serde_json::to_value(format).unwrap()["properties"]["nights"]["maximum"],
+        14
+    );
 }
