@@ -9,10 +9,6 @@ pub fn pretty(form: &str) -> String {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
 #[doc = include_str!("../../docs/address.md")]
 struct AddressGuide;
 

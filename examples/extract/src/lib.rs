@@ -31,3 +31,7 @@ pub enum Transport {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/asking.md")]
 struct AskingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
