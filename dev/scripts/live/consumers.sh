@@ -19,4 +19,7 @@ PYTHONPATH=$dir/python python3 dev/scripts/live/lib/dice.py "$dir/dice.gguf"
 
 export NODE_PATH=$dir/node_modules DICE=$dir/dice.gguf
 export OLLAMA=$live/ollama/env/bin/ollama LLAMA_SERVER=$live/llama.cpp/bin/llama-server
-cargo test --workspace --test review -- --include-ignored --nocapture --test-threads 1 sweep::
+# The sample for llguidance is among the ordinary tests.
+tests=--ignored
+[ "${SWEEP:-}" != all ] || tests=--include-ignored
+cargo test --workspace --test review -- "$tests" --nocapture --test-threads 1 sweep::
