@@ -1,23 +1,23 @@
 //! One reply, read as it arrives.
 
 mod event;
+mod partial;
 mod preamble;
 mod pull;
 
-use std::fmt::{self, Debug, Display, Formatter, Write};
+use std::fmt::{self, Debug, Formatter};
+use std::sync::Mutex;
 
 use gpt_runtime::{DecodeOwned, Rule};
 
 use self::event::{Cursor, Events};
 pub use self::event::{Event, Place, Written};
+pub use self::partial::Partial;
 use self::preamble::Preamble;
 pub use self::pull::PullError;
-use crate::json::{self, Json};
 use crate::matcher::{Mark, Matcher};
 use crate::model::Id;
 use crate::problem::Problem;
-use crate::survey::MAX_DEPTH;
-use crate::view::View;
 use crate::{Extractor, Fault};
 
 /// One reply, judged byte by byte as it arrives. [`Extractor::stream`] makes it.
@@ -48,6 +48,8 @@ pub struct Stream<T> {
     matcher: Matcher,
     phase: Phase,
     cursor: Cursor,
+    /// The partial value's text as it was last printed, so that no byte is checked as UTF-8 again.
+    printed: Mutex<String>,
     /// For each path that elements were taken from, where it is written, and how far along the tape.
     taken: Vec<(String, Vec<String>, usize)>,
 }
@@ -69,6 +71,7 @@ impl<T> Stream<T> {
             body: Vec::new(),
             phase: Phase::Strict,
             cursor: Cursor::default(),
+            printed: Mutex::default(),
             taken: Vec::new(),
         }
     }
@@ -154,6 +157,7 @@ impl<T> Stream<T> {
         Partial {
             body: &self.body,
             matcher: &self.matcher,
+            printed: &self.printed,
             view: self.extractor.judge.view().filter(|it| it.reshapes()),
         }
     }
@@ -255,68 +259,5 @@ impl<T> Debug for Stream<T> {
         f.debug_struct("Stream")
             .field("partial", &self.partial())
             .finish_non_exhaustive()
-    }
-}
-
-/// The value so far. It prints as JSON, which only grows.
-///
-/// A string in progress is there up to its last whole character. A number, a name or an enum's value is there
-/// only once it is complete. Until there is anything, it prints as `null`.
-///
-/// Under a [`consumer`](Extractor::consumer) it has the type's own shape, as the paths of
-/// [`Stream::elements`] do.
-#[derive(Clone, Copy)]
-pub struct Partial<'a> {
-    body: &'a [u8],
-    matcher: &'a Matcher,
-    view: Option<&'a dyn View>,
-}
-
-impl Partial<'_> {
-    /// Whether there is nothing yet.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.matcher.tape.shown == 0 || self.view.is_some_and(|view| self.undone(view).is_none())
-    }
-
-    /// The text so far, and the quote that its last string may lack.
-    fn written(&self) -> (&str, &str) {
-        let tape = &self.matcher.tape;
-        let text = tape
-            .marks
-            .first()
-            .and_then(|it| self.body.get(it.start as usize..tape.shown));
-        (
-            event::accepted(text.unwrap_or_default()),
-            if tape.in_string { "\"" } else { "" },
-        )
-    }
-
-    /// The value so far, in the type's own shape.
-    fn undone(&self, view: &dyn View) -> Option<Json> {
-        let (text, quote) = self.written();
-        // The space shows that a number at the end is whole.
-        let written = json::parse(&format!("{text}{quote} "), 0, MAX_DEPTH).json?;
-        view.back(view.written().root, &written)
-    }
-}
-
-impl Display for Partial<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.view.map(|view| self.undone(view)) {
-            Some(Some(json)) => Display::fmt(&json, f),
-            None if !self.is_empty() => {
-                let (text, quote) = self.written();
-                write!(f, "{text}{quote}")?;
-                self.matcher.closers().try_for_each(|c| f.write_char(c))
-            }
-            _ => f.write_str("null"),
-        }
-    }
-}
-
-impl Debug for Partial<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Display::fmt(self, f)
     }
 }
