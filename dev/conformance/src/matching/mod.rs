@@ -7,7 +7,7 @@ mod streaming;
 use std::fmt::Arguments;
 
 use fastrand::Rng;
-use gpt_extract::{Body, Extractor, Faults};
+use gpt_extract::{Body, Extractor, FaultKind, Faults};
 
 use crate::{Json, Layout, Subject, sample};
 
@@ -59,9 +59,14 @@ impl Matching {
             && !self.subject.form.contains("anyOf")
             && Json::parse(body).is_some()
         {
-            let listed = faults
-                .iter()
-                .any(|fault| fault.pointer() == rejection.pointer());
+            let (place, mut all) = (rejection.pointer(), faults.iter());
+            let listed = all.any(|fault| match fault.kind() {
+                // At a type's last level the form has no entry, where the reader looks into one.
+                FaultKind::MaxItems | FaultKind::UnknownMember => {
+                    place.starts_with(fault.pointer()) || fault.pointer().starts_with(place)
+                }
+                _ => fault.pointer() == place,
+            });
             require(
                 listed || faults.omitted() > 0,
                 "the reader's fault is not listed",
