@@ -5,6 +5,7 @@ mod batch;
 mod canonical;
 mod data;
 mod figures;
+mod limits;
 mod mutate;
 
 use std::num::NonZero;
@@ -29,6 +30,9 @@ struct Options {
     /// Take each form in this folder's insta snapshots to types and back
     #[arg(long, requires = "runtime")]
     round_trip: Vec<PathBuf>,
+    /// Build the largest forms that the compiler lets through
+    #[arg(long, requires = "runtime")]
+    limits: bool,
     /// The built libgpt_runtime-*.rlib. Without it, code is generated but not built
     #[arg(long)]
     runtime: Option<PathBuf>,
@@ -65,6 +69,9 @@ fn main() -> Result<()> {
         };
         run("real-schemas.jsonl", data::lines, (92.0, 85.0))?;
         run("json-schema-test-suite", data::suite, (0.0, 0.0))?;
+    }
+    if let Some(rustc) = rustc.as_ref().filter(|_| options.limits) {
+        limits::run(rustc)?;
     }
     if let Some(rustc) = rustc.filter(|_| !options.round_trip.is_empty()) {
         faults.extend(round_trip(&options.round_trip, &rustc)?);

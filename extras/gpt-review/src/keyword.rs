@@ -37,9 +37,9 @@ pub fn survey(root: &Value) -> Result<Vec<Unknown>, Error> {
         for (keyword, value) in entries(schema) {
             let pointer = child(pointer, keyword);
             let refusal = match keyword {
-                "$ref" if target(schema).is_none() => {
-                    Some("a reference must start with `#`: nothing is fetched")
-                }
+                "$ref" if target(schema).is_none() => Some(
+                    "this is neither a `#` reference nor a file that could be read, and nothing is fetched",
+                ),
                 "$ref" if !target(schema).is_some_and(|to| pointers.contains(&to)) => {
                     Some("this reference is not a JSON Pointer to a schema in the form")
                 }

@@ -101,3 +101,22 @@ fn a_schema_gives_the_same_code_however_it_was_saved() {
     });
     assert_eq!(plain.code(), wide.code());
 }
+
+#[test]
+fn a_file_that_is_referred_to_is_an_input_too() {
+    let flag = file("flag.yaml", "type: boolean");
+    let main = file("main.json", r#"{"$ref": "builder-flag.yaml"}"#);
+    let build = Build::new().schema(Schema::file("Main", main));
+    assert!(
+        build
+            .generate()
+            .unwrap()
+            .code()
+            .contains("pub struct Main(pub bool)")
+    );
+    let error = build.out_file(&flag).compile().unwrap_err();
+    assert!(
+        error.to_string().contains("both an input and the output"),
+        "{error}"
+    );
+}

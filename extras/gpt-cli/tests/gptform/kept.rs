@@ -87,6 +87,8 @@ fn what_is_no_schema_never_takes_any_value() {
         json!({"name": "left-pad", "description": "Pads.", "version": "1.3.0"}),
         json!({"name": "post", "input_schemas": note_form(5)}),
         json!({"tools": []}),
+        json!({"name": "post", "inputSchema": {"jsonSchema": note_form(5)}}),
+        json!({"name": "left-pad", "dependencies": {}}),
         json!({"openapi": "3.1.0", "paths": {}}),
         json!({"format": "csv", "rows": 7}),
         json!([1, 2]),
@@ -358,4 +360,6 @@ fn what_generators_write_compiles_to_what_it_means() {
         " --tighten",
     )
     .expect(0, "BTreeMap");
+    let bare = json!({"type": "function", "function": {"name": "ping"}});
+    compile(bare, "").expect(0, "pub struct A {}");
 }

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::convert::Infallible;
+use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
+use super::parts::is_schema;
 use super::text::Text;
 use super::{Document, MAX_FILES, MAX_TOTAL_BYTES, Part};
 use crate::dialect::rewrite;
@@ -199,11 +201,17 @@ impl<'d> Bundler<'d> {
         }
     }
 
+    /// Only the parameters of a function can be absent, and then it takes none.
     fn value(&self, origin: &Origin) -> &Value {
+        static NONE: LazyLock<Value> = LazyLock::new(
+            || json!({"type": "object", "properties": {}, "additionalProperties": false}),
+        );
         let found = self.document.files[origin.file]
             .json
             .pointer(&origin.pointer);
-        found.unwrap_or(&Value::Null)
+        found
+            .filter(|it| !it.is_null() || !origin.pointer.ends_with("/parameters"))
+            .unwrap_or(&NONE)
     }
 
     /// The pointer of a new definition, which is copied later.
@@ -234,6 +242,9 @@ impl<'d> Bundler<'d> {
     fn copy(&mut self, origin: &Origin) -> Result<Value, Error> {
         let mut schema = self.value(origin).clone();
         let file = &self.document.files[origin.file];
+        if file.wrapped.iter().any(|it| it.pointer == origin.pointer) && !is_schema(&schema) {
+            return Err(file.error_at(&origin.pointer, "this is no JSON Schema".to_owned()));
+        }
         let base = file.base(&origin.pointer);
         let draft = file.json.pointer(base).and_then(|it| it.get("$schema"));
         let is_root = self.root.as_ref() == Some(origin);
@@ -339,9 +350,7 @@ impl<'d> Bundler<'d> {
             }
         };
         let cause = match pointer.as_ref().and_then(|it| file.json.pointer(it)) {
-            Some(value)
-                if super::parts::is_schema(value) || value.is_object() && !fragment.is_empty() =>
-            {
+            Some(value) if is_schema(value) || value.is_object() && !fragment.is_empty() => {
                 return Ok(pointer.map(|pointer| Origin { pointer, ..base }));
             }
             Some(_) => format!("the reference {reference:?} leads to no schema"),

@@ -56,6 +56,7 @@ pub(super) fn wrapped(value: &Value, pointer: &str) -> Vec<Part> {
 
 fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
     let name = value["name"].as_str().unwrap_or(name);
+    let known = parts.len();
     for (position, item) in elements(value).iter().enumerate() {
         unwrap(item, &child(pointer, position), name, parts);
     }
@@ -76,6 +77,11 @@ fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
         } else if is_among(WRAPPERS) {
             unwrap(inner, &pointer, name, parts);
         }
+    }
+    // OpenAI and Gemini let a function that takes nothing leave out its parameters.
+    let is_function = value["type"] == "function" || pointer.contains("/function");
+    if is_function && value["name"].is_string() && parts.len() == known {
+        parts.push(Part::new(name, child(pointer, "parameters")));
     }
 }
 
@@ -171,11 +177,13 @@ fn is_plainly_schema(value: &Value) -> bool {
     TYPES.iter().any(|it| value["type"] == *it) || KEYWORDS.iter().any(|it| value.get(it).is_some())
 }
 
-/// Whether it has a keyword that can change a verdict, in any draft. Much that is no schema has a
-/// `format`, a `pattern` or `required`, so those alone prove nothing beside members that no draft has.
+/// Whether it has a keyword that can change a verdict, in any draft. Some are common in what is
+/// no schema, so they prove nothing beside members that no draft has.
 fn constrains(value: &Value) -> bool {
     let is_telling = |keyword: &str| match keyword {
-        "format" | "pattern" | "required" => entries(value).all(|it| is_standard(it.0)),
+        "dependencies" | "format" | "items" | "pattern" | "required" => {
+            entries(value).all(|it| is_standard(it.0))
+        }
         _ => keyword::is_constraint(keyword) || OLDER.contains(&keyword),
     };
     entries(value).any(|it| is_telling(it.0))

@@ -63,7 +63,7 @@ fn lengths_count_code_points_and_only_anchors_bound_them() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs Node.js; dev/scripts/live/patterns.sh runs it"]
 fn random_patterns_mean_what_they_do_in_node() {
     const PIECES: &str = r"a b é 😀 - - & ~ < ^ $ . | * + ? {2} {1,2} ( (?: (?<n> ) ) [ [ [^ ] ] ] \b \B
         \d \D \w \W \s \S \n \v \0 \cJ \x2D \u00e9 \u{1F600} \ud83d \ude00 \ud83d\ude00 \uD7FF \uE000

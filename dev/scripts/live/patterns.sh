@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Holds the meaning of random patterns to that of Node.js.
+set -euo pipefail
+
+cargo test --workspace --test schema -- --ignored patterns::
