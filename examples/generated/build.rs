@@ -10,6 +10,7 @@ fn main() -> Result<(), BuildError> {
     let generated = Build::new()
         .rust("forms/poll.rs")
         .schema(Schema::file("Order", "forms/order.json").tighten(limits))
+        .schema(Schema::all("forms/tools.yaml").tighten(limits))
         .schema(Schema::of::<sensor::Reading>("Reading").tighten(limits))
         .derive("serde::Serialize")
         .derive("serde::Deserialize")

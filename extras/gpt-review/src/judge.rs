@@ -258,12 +258,13 @@ impl<'i> Keyword<'i> for Union {
             return false;
         };
         let key = (Arc::as_ptr(branches), std::ptr::from_ref(value));
-        // The name of a member is judged as a string that has no lasting address.
-        let lasts = !value.is_string();
-        if let Some(verdict) = BODY
-            .with_borrow(|body| body.verdicts.get(&key).copied())
-            .filter(|_| lasts)
-        {
+        // A union that comes back to itself, on the same value, finds that it has failed.
+        let known = BODY.with_borrow_mut(|body| {
+            let known = body.verdicts.get(&key).copied();
+            body.verdicts.entry(key).or_insert(false);
+            known
+        });
+        if let Some(verdict) = known {
             return verdict;
         }
         let mut passing = branches
@@ -271,9 +272,11 @@ impl<'i> Keyword<'i> for Union {
             .filter(|it| shared.branch(it).is_some_and(|it| it.is_valid(value)));
         let verdict = passing.next().is_some()
             && (self.pointer.ends_with("anyOf") || passing.next().is_none());
-        if lasts {
-            BODY.with_borrow_mut(|body| body.verdicts.insert(key, verdict));
-        }
+        // The name of a member is judged as a string that has no lasting address.
+        BODY.with_borrow_mut(|body| match value.is_string() {
+            true => body.verdicts.remove(&key),
+            false => body.verdicts.insert(key, verdict),
+        });
         verdict
     }
 }

@@ -129,7 +129,7 @@ impl Review {
         }
 
         Self {
-            outline: outline(&form.schema),
+            outline: outline(&crate::upgrade::upgrade(&form.schema)),
             form_bytes: form.schema.to_string().len(),
             depth,
             largest_body: measure::largest_body(&form.graph),

@@ -31,7 +31,7 @@ pub fn upgrade(schema: &Value) -> Value {
             tuple(keywords);
             dependencies(keywords);
         }
-        if draft.is_none() {
+        if !draft.is_some_and(|it| it.contains("draft-04") || it.contains("draft-06")) {
             nullable(keywords);
         }
         format(keywords);

@@ -45,6 +45,7 @@ pub struct Schema {
 #[derive(Clone, Debug)]
 enum Input {
     File(PathBuf),
+    Value(Value),
     Loaded(Document),
 }
 
@@ -65,7 +66,7 @@ impl Schema {
 
     /// A schema that is at hand already, or a tool that holds one. No reference in it leads to a file.
     pub fn value(name: impl Into<String>, schema: Value) -> Self {
-        Self::loaded(Some(name.into()), schema.into())
+        Self::new(Some(name.into()), Input::Value(schema))
     }
 
     #[doc(hidden)]
@@ -108,7 +109,7 @@ impl Schema {
     pub(crate) fn path(&self) -> Option<&Path> {
         match &self.input {
             Input::File(name) => Some(load::split(name).0),
-            Input::Loaded(_) => None,
+            Input::Value(_) | Input::Loaded(_) => None,
         }
     }
 
@@ -120,6 +121,16 @@ impl Schema {
     ) -> Result<(Vec<syn::Item>, Vec<Note>), Failure> {
         let mut document = match &self.input {
             Input::Loaded(document) => document.clone(),
+            // A file's nesting is limited as it is parsed. A value's must be before it is copied.
+            Input::Value(value) => match source::check_size(value, 0, 0, &mut 0) {
+                Ok(()) => value.clone().into(),
+                Err(reason) => {
+                    return Err(Failure::Refused(vec![Note::refusal(
+                        self.name.clone(),
+                        reason,
+                    )]));
+                }
+            },
             Input::File(name) => Document::read(name)?,
         };
         let (bundle, roots) = self.bundle(&mut document, names)?;
@@ -236,7 +247,7 @@ fn items(
     let mut items = rust::lower(&source, &model, roots, names);
     rust::break_cycles(&mut items, limits.depth, notes);
     (!notes.has_refusal()).then_some(())?;
-    (0..roots.len()).for_each(|root| rust::check_size(&items, root, limits.depth, notes));
+    rust::check_sizes(&items, roots.len(), limits.depth, notes);
     Some(items)
 }
 

@@ -35,6 +35,16 @@ pub enum NoteKind {
 }
 
 impl Note {
+    pub(super) fn refusal(root: Option<String>, message: String) -> Self {
+        Self {
+            root: root.unwrap_or_default(),
+            pointer: String::new(),
+            kind: NoteKind::Refused,
+            message,
+            place: None,
+        }
+    }
+
     /// The name of the schema's root type.
     pub fn root(&self) -> &str {
         &self.root

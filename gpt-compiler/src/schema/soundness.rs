@@ -123,7 +123,8 @@ impl Writer<'_> {
             Shape::Leaf(Leaf::Integer { min, max, step }) => {
                 json!({"type": "integer", "minimum": min, "maximum": max, "multipleOf": step})
             }
-            Shape::Leaf(Leaf::Float { min, max }) => json!({
+            Shape::Leaf(Leaf::Float { min, max, divisor }) => json!({
+                "allOf": [divisor.map_or(json!(true), |it| json!({"multipleOf": it.to_f64()}))],
                 "type": "number",
                 if min.exclusive { "exclusiveMinimum" } else { "minimum" }: min.value(),
                 if max.exclusive { "exclusiveMaximum" } else { "maximum" }: max.value(),

@@ -1,6 +1,6 @@
-//! The three generated forms.
+//! The generated forms.
 
-use generated::{Order, Payment, Poll, Reading};
+use generated::{ListPrices, Order, Payment, Poll, Reading, SetPrice};
 use gpt_runtime::{DecodeOwned, Root};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -61,6 +61,33 @@ fn the_code_agrees_with_its_form_and_stays_within_the_schema() {
         let rejection = Order::check(&body.to_string()).unwrap_err();
         assert!(rejection.pointer().starts_with(pointer), "{rejection}");
         assert!(!form.is_valid(&body), "{pointer}");
+    }
+}
+
+#[test]
+fn each_tool_takes_what_its_form_does() {
+    assert_eq!(ListPrices::decode("{}").unwrap(), ListPrices {});
+    assert!(ListPrices::SCHEMA.contains(r#""properties":{}"#));
+
+    let form = serde_json::from_str(SetPrice::SCHEMA).unwrap();
+    let options = jsonschema::options().should_validate_formats(true);
+    let form = options.build(&form).unwrap();
+    // Only the format's own pattern refuses this one.
+    let long = format!("{}a@shop.example", "aa.".repeat(20));
+    for (price, by, is_taken) in [
+        ("19.99", "ada@shop.example", true),
+        ("19.999", "ada@shop.example", false),
+        ("19.99", "ada@example.com", false),
+        ("19.99", "a..b@shop.example", false),
+        ("19.99", &long, false),
+    ] {
+        let body = format!(r#"{{"price":{price},"setBy":"{by}","note":null}}"#);
+        assert_eq!(SetPrice::decode(&body).is_ok(), is_taken, "{body}");
+        assert_eq!(
+            form.is_valid(&serde_json::from_str(&body).unwrap()),
+            is_taken,
+            "{body}"
+        );
     }
 }
 

@@ -193,6 +193,10 @@ fn schemas_past_a_limit_are_refused() {
             json!({"type": "object", "allOf": (0..40).map(either).collect::<Value>()}),
             "steps",
         ),
+        (
+            (0..200).fold(json!({}), |inner, _| json!({"items": inner})),
+            "limit of 120",
+        ),
         (json!({"enum": vec![0; 100_001]}), "JSON values"),
         (
             json!({"type": "null", "description": "a".repeat(500_000)}),

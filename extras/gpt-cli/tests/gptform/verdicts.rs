@@ -77,6 +77,16 @@ fn patterns_formats_and_numbers_have_one_meaning() {
             "[null]",
             "[null,null]",
         ),
+        (
+            json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "items": {"type": "string", "nullable": true}}),
+            "[null]",
+            "[1]",
+        ),
+        (
+            json!({"if": {"anyOf": [{"$ref": "#/if"}, {"const": "a"}]}, "else": false}),
+            r#""a""#,
+            r#""b""#,
+        ),
     ] {
         check(&schema, accepted).expect(0, "accepted");
         check(&schema, rejected).expect(1, "rejected");
@@ -97,7 +107,7 @@ fn a_diff_and_a_sample_read_a_word_boundary_as_the_validator_does() {
         .expect(0, "café");
 }
 
-/// Explaining every branch of every union, or judging each anew, would take 2^60 steps.
+/// Explaining every branch of every union, or judging each anew, would take 2^120 steps.
 #[test]
 fn a_deep_rejection_is_explained_by_the_branch_that_was_meant() {
     for tagged in [true, false] {
@@ -111,9 +121,9 @@ fn a_deep_rejection_is_explained_by_the_branch_that_was_meant() {
         };
         let schema =
             json!({"anyOf": [{"type": "integer", "maximum": 9}, branch("add"), branch("times")]});
-        let body = (0..60).fold("10".to_owned(), |left, _| {
+        let body = (0..120).fold("10".to_owned(), |left, _| {
             format!(r#"{{"left":{left},"op":"times"}}"#)
         });
-        check(&schema, &body).expect(1, &format!("{}: 10 is greater", "/left".repeat(60)));
+        check(&schema, &body).expect(1, &format!("{}: 10 is greater", "/left".repeat(120)));
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Index;
 use std::rc::Rc;
 
 use super::Tighten;
-use super::scalar::{Count, Scalar};
+use super::scalar::{Count, Number, Scalar};
 use super::solve::{Case, Literal, Set, Solution, Solver, Term};
 use super::source::{Condition, NodeId, Type};
 use crate::format::Format;
@@ -76,6 +76,7 @@ pub enum Leaf {
     Float {
         min: End,
         max: End,
+        divisor: Option<Number>,
     },
     Text {
         len: Size,

@@ -12,8 +12,17 @@ impl Builder<'_, '_> {
     pub(super) fn number(&mut self, numbers: &Numbers, at: NodeId) -> Option<Leaf> {
         let min = self.floor(numbers.min, numbers.max, "minimum", at);
         let max = self.floor(numbers.max, numbers.min, "maximum", at);
+        let (mut numbers, mut divisor) = (numbers.clone(), None);
+        if let Some(id) = numbers.fraction
+            && let Condition::MultipleOf { step, fraction } = self.solver.source[id].condition
+        {
+            match numbers.step {
+                Some(_) => numbers.restrict_to_multiples(step),
+                None => divisor = fraction.map(Number::Float),
+            }
+        }
         let Some(step) = numbers.step else {
-            return float(min, max);
+            return float(min, max, divisor);
         };
         let Ok(step) = i64::try_from(step) else {
             self.solver
@@ -175,7 +184,7 @@ impl Builder<'_, '_> {
     }
 }
 
-fn float(min: Floor, negated_max: Floor) -> Option<Leaf> {
+fn float(min: Floor, negated_max: Floor, divisor: Option<Number>) -> Option<Leaf> {
     // An integer that no `f64` equals is rounded inwards.
     let end = |floor: Floor| {
         let nearest = floor.value.to_f64();
@@ -186,7 +195,11 @@ fn float(min: Floor, negated_max: Floor) -> Option<Leaf> {
     };
     let least = |(value, exclusive): (f64, bool)| if exclusive { value.next_up() } else { value };
     let (min, max) = (end(min), end(negated_max));
-    (least(min) <= -least(max)).then_some(Leaf::Float {
+    // Dividing rounds, so only a range that is surely between two multiples is taken for empty.
+    let has_multiple =
+        |it: Number| (1e-6 - max.0 / it.to_f64()).floor() >= (min.0 / it.to_f64() - 1e-6).ceil();
+    (least(min) <= -least(max) && divisor.is_none_or(has_multiple)).then_some(Leaf::Float {
+        divisor,
         min: End {
             bits: min.0.to_bits(),
             exclusive: min.1,

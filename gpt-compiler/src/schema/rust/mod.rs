@@ -13,7 +13,7 @@ use super::scalar::Scalar;
 pub(super) use cycles::break_cycles;
 pub(super) use lower::lower;
 pub(crate) use names::Names;
-pub(super) use size::check_size;
+pub(super) use size::check_sizes;
 pub(super) use syntax::to_syntax;
 
 /// An index into the list of items. The roots come first.

@@ -3,6 +3,7 @@
 //! The linker runs only inside rustc, where its refusal would come late and point into generated code.
 //! So this takes an upper bound of a form's size. It never has to know what the form says.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Body, Field, Item, ItemId, Presence, Tagging, Ty};
@@ -11,36 +12,42 @@ use crate::schema::model::Leaf;
 use crate::schema::report::Notes;
 use crate::schema::scalar::Scalar;
 
-pub fn check_size(items: &[Item], root: ItemId, depth: u32, notes: &mut Notes) {
-    let types = within(items, root);
-    let remedy = match types.iter().any(|&id| items[id].depth.is_some()) {
-        true => "lower the depth",
-        false => "split the schema",
-    };
-    let reason = if types.len() > MAX_TYPES {
-        format!("the form has more than the limit of {MAX_TYPES} types")
-    } else if fits(items, root, depth as usize).is_none() {
-        let limits = format!("{} KiB and {MAX_INSTANCES} types", MAX_SIZE >> 10);
-        format!("the form unrolls past the limits of {limits}; {remedy}")
-    } else {
-        return;
-    };
-    notes.refuse(&items[root].pointer, reason);
+pub fn check_sizes(items: &[Item], roots: usize, depth: u32, notes: &mut Notes) {
+    let reach = Vec::from_iter(items.iter().map(|_| OnceCell::new()));
+    let reach = |id: ItemId| reach[id].get_or_init(|| within(items, id));
+    for root in 0..roots {
+        let remedy = match reach(root).iter().any(|&id| items[id].depth.is_some()) {
+            true => "lower the depth",
+            false => "split the schema",
+        };
+        let reason = if reach(root).len() > MAX_TYPES {
+            format!("the form has more than the limit of {MAX_TYPES} types")
+        } else if fits(items, root, depth as usize, reach).is_none() {
+            let limits = format!("{} KiB and {MAX_INSTANCES} types", MAX_SIZE >> 10);
+            format!("the form unrolls past the limits of {limits}; {remedy}")
+        } else {
+            continue;
+        };
+        notes.refuse(&items[root].pointer, reason);
+    }
 }
 
 /// Counts each type once for every way in which the recursive types around it can have been entered.
-fn fits(items: &[Item], root: ItemId, depth: usize) -> Option<()> {
+fn fits<'a>(
+    items: &[Item],
+    root: ItemId,
+    depth: usize,
+    reach: impl Fn(ItemId) -> &'a BTreeSet<ItemId>,
+) -> Option<()> {
     let (mut count, mut size) = (0, 0);
-    let (mut seen, mut reach) = (BTreeSet::new(), BTreeMap::new());
+    let (mut seen, mut described) = (BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(root, BTreeMap::new())];
     while let Some((id, mut levels)) = open.pop() {
         let item = &items[id];
-        let is_first = !reach.contains_key(&id);
-        let reach = reach.entry(id).or_insert_with(|| within(items, id));
-        levels.retain(|outer, _| reach.contains(outer));
+        levels.retain(|outer, _| reach(id).contains(outer));
         if let Some(most) = item.depth {
             // The linker numbers the levels of a cycle within a `u64`.
-            let recursive = reach.iter().filter(|&&it| items[it].depth.is_some());
+            let recursive = reach(id).iter().filter(|&&it| items[it].depth.is_some());
             (u64::from(most) + 1)
                 .checked_pow(recursive.count() as u32)?
                 .checked_mul(MAX_TYPES as u64)?;
@@ -54,7 +61,11 @@ fn fits(items: &[Item], root: ItemId, depth: usize) -> Option<()> {
         let free_levels = depth * free_form.count();
         count += 1 + free_levels;
         size += item.name.len() + 12 + bytes(items, item) + 480 * free_levels;
-        size += if is_first { description_bytes(item) } else { 0 };
+        size += if described.insert(id) {
+            description_bytes(item)
+        } else {
+            0
+        };
         (count <= MAX_INSTANCES && size <= MAX_SIZE).then_some(())?;
         open.extend(
             fields

@@ -171,11 +171,16 @@ fn leaf(leaf: &Leaf, words: &mut Vec<TokenStream>) -> TokenStream {
             );
             ident(ty).into_token_stream()
         }
-        Leaf::Float { min, max } => {
+        Leaf::Float { min, max, divisor } => {
             let (low, high) = (float(min.value()), float(max.value()));
             words.push(quote!(range = #low..=#high));
             words.extend(min.exclusive.then(|| quote!(exclusive_min)));
             words.extend(max.exclusive.then(|| quote!(exclusive_max)));
+            words.extend(
+                divisor
+                    .map(|it| float(it.to_f64()))
+                    .map(|it| quote!(multiple_of = #it)),
+            );
             quote!(f64)
         }
         Leaf::Text {

@@ -48,6 +48,8 @@ pub enum Set {
 pub struct Numbers {
     /// If set, the numbers are integers, and multiples of this.
     pub step: Option<u128>,
+    /// A `multipleOf` that is not whole. A form has room for one.
+    pub fraction: Option<NodeId>,
     pub min: Option<Floor>,
     pub max: Option<Floor>,
 }

@@ -95,10 +95,12 @@ impl Solver<'_> {
 
             (Condition::Minimum(floor), Set::Number(it)) => it.min = it.min.max(Some(*floor)),
             (Condition::Maximum(floor), Set::Number(it)) => it.max = it.max.max(Some(*floor)),
-            (Condition::MultipleOf { step, whole }, Set::Number(numbers)) => match whole {
-                true => numbers.restrict_to_multiples(*step),
-                false => case.pending.push(later(Literal::Is(id))),
-            },
+            (Condition::MultipleOf { step, fraction }, Set::Number(numbers)) => {
+                match fraction.is_none() {
+                    true => numbers.restrict_to_multiples(*step),
+                    false => case.pending.push(later(Literal::Is(id))),
+                }
+            }
 
             (Condition::Length(len), Set::Text(texts)) => texts.len.restrict(*len),
             (Condition::Pattern(_), Set::Text(texts)) => texts.patterns.push(id),
@@ -147,6 +149,11 @@ impl Solver<'_> {
                 };
                 (numbers.bounds_admit(number) && numbers.step.is_none_or(is_multiple))
                     .then_some(())?;
+                let literal = |at| Pending {
+                    literal: Literal::Is(at),
+                    at,
+                };
+                pending.extend(numbers.fraction.map(literal));
             }
             (Set::Text(texts), Scalar::Text(text)) if texts.len.admits(text.chars().count()) => {
                 for &at in texts.patterns.iter().chain(&texts.formats) {

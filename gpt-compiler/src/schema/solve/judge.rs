@@ -27,9 +27,9 @@ impl Solver<'_> {
             (Condition::Values(_, values), _) => values.contains(value),
             (Condition::Minimum(floor), Scalar::Number(number)) => floor.admits(*number),
             (Condition::Maximum(floor), Scalar::Number(number)) => floor.admits(number.negated()),
-            (Condition::MultipleOf { step, whole }, Scalar::Number(number)) => match number {
+            (Condition::MultipleOf { step, fraction }, Scalar::Number(number)) => match number {
                 Number::Integer(integer) => integer % i128::from(*step) == 0,
-                Number::Float(_) if *whole && !number.is_whole() => false,
+                Number::Float(_) if fraction.is_none() && !number.is_whole() => false,
                 Number::Float(_) => return None,
             },
             (Condition::Length(len), Scalar::Text(text)) => len.admits(text.chars().count()),

@@ -10,6 +10,9 @@ use crate::schema::source::{Condition, Members, NodeId, Type};
 /// How many pieces one case may be split into. More would be of no use as a Rust enum.
 const MAX_PIECES: usize = 32;
 
+/// With its 17 digits, a divisor has no more places than the derive takes.
+const MIN_DIVISOR: f64 = 1e-20;
+
 impl Solver<'_> {
     pub(super) fn settle_all(&mut self, mut cases: Vec<Case>) -> Vec<Case> {
         // `{"properties": ..}` also admits 7 and "x", which its author hardly meant.
@@ -97,11 +100,20 @@ impl Solver<'_> {
     /// Meets a condition that no case can hold exactly, with a stricter one.
     fn approximate(&mut self, mut case: Case, id: NodeId) -> Vec<Case> {
         match (&self.source[id].condition, &mut case.set) {
+            (
+                Condition::MultipleOf {
+                    fraction: Some(MIN_DIVISOR..),
+                    ..
+                },
+                Set::Number(numbers),
+            ) if numbers.fraction.is_none() => {
+                numbers.fraction = Some(id);
+            }
             (Condition::MultipleOf { step, .. }, Set::Number(numbers)) => {
                 if numbers.step.is_none() {
                     self.narrow(
                         id,
-                        "the divisor has a fraction",
+                        "a number can have only one divisor with a fraction, of at most 20 places",
                         "only whole multiples are kept",
                     );
                 }
@@ -355,7 +367,7 @@ fn failing_numbers(numbers: &Numbers, condition: &Condition) -> Option<Vec<Set>>
         Set::Number(Numbers {
             min: numbers.min.max(min),
             max: numbers.max.max(max),
-            step: numbers.step,
+            ..*numbers
         })
     };
     match condition {

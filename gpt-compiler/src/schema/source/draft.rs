@@ -54,8 +54,8 @@ impl Draft {
             | "unevaluatedItems"
             | "unevaluatedProperties" => self >= Self::V2019,
             "$recursiveRef" => matches!(self, Self::V2019 | Self::Unstated),
-            // OpenAPI 3.0 and Gemini write it, and neither names a draft.
-            "nullable" => self == Self::Unstated,
+            // OpenAPI 3.0 and Gemini write it and name no draft. schemars can write it beside a recent one.
+            "nullable" => self >= Self::V7,
             "prefixItems" | "$dynamicRef" => self >= Self::V2020,
             _ => is_constraint(keyword),
         }

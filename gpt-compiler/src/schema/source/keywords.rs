@@ -483,6 +483,6 @@ fn multiple_of(value: &Value) -> Result<Condition, &'static str> {
     let step = step.and_then(|it| u64::try_from(it).ok());
     Ok(Condition::MultipleOf {
         step: step.ok_or("the divisor is too large for a 64-bit integer")?,
-        whole: divisor.is_whole(),
+        fraction: (!divisor.is_whole()).then(|| divisor.to_f64()),
     })
 }

@@ -16,7 +16,7 @@ use super::scalar::{Count, Floor, Scalar};
 use crate::format::Format;
 use crate::language::Language;
 
-pub(super) use parse::parse;
+pub(super) use parse::{check_size, parse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeId(usize);
@@ -57,10 +57,10 @@ pub enum Condition {
     Values(Vec<Scalar>, BTreeSet<Scalar>),
     Minimum(Floor),
     Maximum(Floor),
-    /// A `multipleOf`, as its least whole multiple, and whether that is the number itself.
+    /// A `multipleOf`, as its least whole multiple, and as itself unless it is whole.
     MultipleOf {
         step: u64,
-        whole: bool,
+        fraction: Option<f64>,
     },
     Length(Count),
     Pattern(Rc<Language>),

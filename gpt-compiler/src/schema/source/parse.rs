@@ -157,7 +157,12 @@ impl<'a> Parser<'a, '_> {
 
 /// Limits the work of every later stage. A value also counts for the length of its pointer, which
 /// its node and its notes repeat.
-fn check_size(value: &Value, depth: usize, pointer: usize, size: &mut usize) -> Result<(), String> {
+pub fn check_size(
+    value: &Value,
+    depth: usize,
+    pointer: usize,
+    size: &mut usize,
+) -> Result<(), String> {
     *size += 1 + pointer / 256;
     if *size > MAX_VALUES {
         return Err(format!(
