@@ -20,16 +20,14 @@ fn assert_all_work(tools: &Value) {
     assert!(compiled.out.matches("pub struct ").count() >= count);
     for tool in tools.as_array().unwrap() {
         let form = format!("tools.json#{}", tool["name"].as_str().unwrap());
-        fs::write(scratch.0.path().join("body"), "[]").unwrap();
-        scratch.run(&["check", &form, "body"]).expect(1, "rejected");
         let sample = scratch.run(&["sample", &form]);
-        if sample.code == 0 {
-            fs::write(scratch.0.path().join("body"), sample.out).unwrap();
-            scratch.run(&["check", &form, "body"]).expect(0, "accepted");
-        } else {
-            let text = tool.to_string();
-            assert!(text.contains("(?="), "{form} has no sample: {sample:?}");
-        }
+        // No sample can be derived from a pattern that looks ahead.
+        let (body, code, verdict) = match sample.code {
+            1 if tool.to_string().contains("(?=") => ("[]".to_owned(), 1, "rejected"),
+            _ => (sample.expect(0, "").out, 0, "accepted"),
+        };
+        fs::write(scratch.0.path().join("body"), body).unwrap();
+        scratch.run(&["check", &form, "body"]).expect(code, verdict);
     }
 }
 
