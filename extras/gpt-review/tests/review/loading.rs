@@ -107,3 +107,14 @@ fn samples_end_when_there_are_none_to_be_had() {
         assert_eq!(form(&schema).samples(0).next(), None);
     }
 }
+
+#[test]
+fn the_patterns_that_formats_publish_suit_every_consumer() {
+    for pattern in gpt_schema::format::Format::all().filter_map(|it| it.published_pattern()) {
+        let schema = object(json!({"text": {"type": "string", "pattern": pattern}}));
+        gpt_review::assert_suits(
+            &schema.to_string(),
+            gpt_review::Consumer::ALL.iter().copied(),
+        );
+    }
+}
