@@ -58,27 +58,29 @@ fn plain<'a>() -> ValidationOptions<'a> {
     options.should_validate_formats(true).offline()
 }
 
+/// Whether a string, given both as a value and as text, matches.
+type Test = Arc<dyn Fn(&Value, &str) -> bool + Send + Sync>;
+
 #[derive(Clone)]
 struct Pattern {
     source: String,
-    matches: Arc<dyn Fn(&Value, &str) -> bool + Send + Sync>,
+    matches: Test,
 }
 
 impl Pattern {
     /// What no generated validator could run, such as lookaround, is left to `jsonschema`'s own engine.
     fn new(source: &str) -> Option<Self> {
-        let matches: Arc<dyn Fn(&Value, &str) -> bool + Send + Sync> =
-            match pattern::translate(source) {
-                Ok(translated) => {
-                    let regex = Regex::new(&translated).ok()?;
-                    Arc::new(move |_, text| regex.is_match(text))
-                }
-                Err(_) => {
-                    let schema = json!({"pattern": respelled(source).as_deref().unwrap_or(source)});
-                    let validator = plain().build(&schema).ok()?;
-                    Arc::new(move |value, _| validator.is_valid(value))
-                }
-            };
+        let matches: Test = match pattern::translate(source) {
+            Ok(translated) => {
+                let regex = Regex::new(&translated).ok()?;
+                Arc::new(move |_, text| regex.is_match(text))
+            }
+            Err(_) => {
+                let schema = json!({"pattern": respelled(source).as_deref().unwrap_or(source)});
+                let validator = plain().build(&schema).ok()?;
+                Arc::new(move |value, _| validator.is_valid(value))
+            }
+        };
         let source = source.to_owned();
         Some(Self { source, matches })
     }
