@@ -1,12 +1,10 @@
 #!/usr/bin/env bash
-# The table in docs/asking.md. It installs Ollama and the model under target/live, and keeps the
-# replies there, so a run that is stopped goes on where it was.
+# The table in docs/asking.md: run.sh [TEMPERATURE]
+# It installs Ollama and the model under target/live, and keeps the replies there, so a run that is
+# stopped goes on where it was.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 SMOL=360
 . dev/scripts/live/lib/ollama.sh
-for temperature in 0 0.8; do
-    echo "== temperature $temperature"
-    cargo run -p asking -- "$OLLAMA_URL" "$smol" "$ollama_dir/replies.jsonl" $temperature
-done
+cargo run -p asking -- "$OLLAMA_URL" "$smol" "$ollama_dir/replies.jsonl" "${1:-0}"

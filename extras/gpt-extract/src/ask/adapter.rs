@@ -46,7 +46,6 @@ impl Genai {
     /// # Errors
     ///
     /// If TLS cannot be set up.
-    #[expect(clippy::result_large_err, reason = "it is genai's, and made once")]
     pub fn new(name: impl Into<String>) -> Result<Self, genai::Error> {
         Ok(Self::with_client(Client::new()?, name))
     }

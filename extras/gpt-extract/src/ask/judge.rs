@@ -31,24 +31,19 @@ pub(super) enum Stop {
 pub(super) struct ByForm<T> {
     extractor: Extractor<T>,
     repairs: bool,
-    state: State<T>,
-}
-
-enum State<T> {
-    Following(Box<Stream<T>>),
-    /// The stream cannot go on, but repair may.
-    Mending,
+    /// It is given up at a fault that repair may mend.
+    stream: Option<Stream<T>>,
     /// The value ended within this many bytes.
-    Complete(Box<Stream<T>>, usize),
+    end: Option<usize>,
 }
 
 impl<T> ByForm<T> {
     pub fn new(extractor: Extractor<T>, repairs: bool) -> Self {
-        let state = State::Mending;
         Self {
             extractor,
             repairs,
-            state,
+            stream: None,
+            end: None,
         }
     }
 }
@@ -70,43 +65,35 @@ impl<T> Judge for ByForm<T> {
         } else {
             stream
         };
-        self.state = State::Following(Box::new(stream));
+        (self.stream, self.end) = (Some(stream), None);
     }
 
     fn follow(&mut self, text: &str, new: usize) -> Result<(), Stop> {
-        if let State::Following(stream) | State::Complete(stream, _) = &mut self.state {
-            let was_complete = stream.is_complete();
+        if let Some(stream) = &mut self.stream {
             match stream.push(&text[text.len() - new..]) {
-                Ok(()) => {}
-                Err(fault) if was_complete && fault.kind() == FaultKind::Limit => {
+                Ok(()) if stream.is_complete() => self.end = self.end.or(Some(text.len())),
+                Ok(()) => return Ok(()),
+                // Only whitespace has followed the value.
+                Err(fault) if self.end.is_some() && fault.kind() == FaultKind::Limit => {
                     return Err(Stop::Enough);
                 }
-                Err(fault) if self.repairs && fault.is_mendable() => self.state = State::Mending,
+                Err(fault) if self.repairs && fault.is_mendable() => self.stream = None,
                 Err(fault) => return Err(Stop::Lost(fault.into())),
             }
         }
-        match std::mem::replace(&mut self.state, State::Mending) {
-            State::Following(stream) if stream.is_complete() => {
-                self.state = State::Complete(stream, text.len())
-            }
-            state => self.state = state,
-        }
-        match &self.state {
-            State::Complete(_, end) if text.len() - *end > self.extractor.max_run => {
-                Err(Stop::Enough)
-            }
-            State::Mending if text.len() > self.extractor.max_size => Err(Stop::Enough),
-            _ => Ok(()),
+        let Extractor {
+            max_run, max_size, ..
+        } = self.extractor;
+        let most = self.end.map_or(max_size, |end| end.saturating_add(max_run));
+        if text.len() > most {
+            Err(Stop::Enough)
+        } else {
+            Ok(())
         }
     }
 
     fn partial(&self) -> Option<Partial<'_>> {
-        match &self.state {
-            State::Following(stream) | State::Complete(stream, _) => {
-                Some(stream.partial()).filter(|it| !it.is_empty())
-            }
-            State::Mending => None,
-        }
+        Some(self.stream.as_ref()?.partial()).filter(|it| !it.is_empty())
     }
 }
 
