@@ -280,6 +280,8 @@ pub const RULES: &[Rule] = &[
         fix: "set `additionalProperties: false`", ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: MEMBER_COUNTS, when: |s| s.has_optional_member() && !s.allows_one_more(),
         effect: "refuses a count of members where some may be absent", ..RULE },
+    Rule { who: &[(Llguidance, Warns, Run)], keywords: &["minProperties"], when: |s| s.count() > 1 && s.is_open_object(),
+        effect: "can reach `minProperties` by writing a key twice", fix: STILL_CHECKED, ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: &["patternProperties"], when: |s| s.has_unsure_name_patterns(),
         effect: "refuses patterns for names that may overlap, or that need backtracking", ..RULE },
 
@@ -433,7 +435,9 @@ pub const RULES: &[Rule] = &[
         keywords: ENDS, when: |s| s.may_be("number") && s.number().abs() >= i64::MAX as f64,
         effect: "refuses a float's bound past ±2^63", fix: "give the range that is meant", ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: &["multipleOf"], when: |s| has_many_digits(s.number()),
-        effect: "refuses a `multipleOf` that takes more than 32 bits once it is scaled to a whole number", ..RULE },
+        effect: "refuses or overflows on a `multipleOf` above 429,496,729 once it is scaled to a whole number", ..RULE },
+    Rule { who: &[(Llguidance, Warns, Run)], keywords: &["exclusiveMinimum", "exclusiveMaximum"], when: |s| s.may_be("number"),
+        effect: "can write the end that a float's range leaves out", fix: STILL_CHECKED, ..RULE },
     Rule { who: &[(OpenAi, Unsupported, Unknown), (Claude, Unsupported, Unknown), (LlamaCpp, Unsupported, Run),
             (Ollama, Unsupported, Run), (Xgrammar, Unsupported, Unknown)],
         keywords: &["exclusiveMinimum", "exclusiveMaximum"], when: |s| s.value.is_boolean(),
@@ -485,5 +489,5 @@ fn holds_reference(value: &Value) -> bool {
 /// llguidance multiplies by ten until nothing is left of the fraction, rounding errors and all.
 fn has_many_digits(factor: f64) -> bool {
     let mut scaled = std::iter::successors(Some(factor), |it| Some(it * 10.0));
-    scaled.find(|it| it.fract() == 0.0 || it.is_infinite()) > Some(u32::MAX.into())
+    scaled.find(|it| it.fract() == 0.0 || it.is_infinite()) > Some((u32::MAX / 10).into())
 }
