@@ -61,8 +61,9 @@ impl Matching {
         {
             let (place, mut all) = (rejection.pointer(), faults.iter());
             let listed = all.any(|fault| match fault.kind() {
-                // At a type's last level the form has no entry, where the reader looks into one.
-                FaultKind::MaxItems | FaultKind::UnknownMember => {
+                // At a type's last level the form has no entry or only `null`, where the reader
+                // looks further.
+                FaultKind::MaxItems | FaultKind::UnknownMember | FaultKind::WrongType => {
                     place.starts_with(fault.pointer()) || fault.pointer().starts_with(place)
                 }
                 _ => fault.pointer() == place,

@@ -191,19 +191,15 @@ impl Matcher {
         self.take(c.encode_utf8(&mut [0; 4]).as_bytes());
     }
 
-    /// Whether some candidate can still take the string. Shows it, unless it must be a listed one.
+    /// Whether some candidate can still take the string. Shows it, unless only listed ones are due.
     fn goes_on(&mut self, plan: &Plan, body: &[u8], due: Due) -> bool {
         let so_far = self.so_far(body, due);
-        let mut candidates = self.candidates().iter();
-        if !so_far.is_name
-            && candidates
-                .clone()
-                .any(|it| so_far.is_free(plan.slot(it.slot)))
-        {
+        let goes_on = self.candidates().iter().any(|it| so_far.suits(plan, it));
+        let is_open = |it: &Candidate| !plan.slot(it.slot).texts.is_empty();
+        if goes_on && !so_far.is_name && self.candidates().iter().any(is_open) {
             self.tape.show(self.at, true);
-            return true;
         }
-        candidates.any(|candidate| so_far.suits(plan, candidate))
+        goes_on
     }
 
     #[inline(always)]

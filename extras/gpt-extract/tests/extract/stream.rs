@@ -213,3 +213,15 @@ fn any_async_source_feeds_a_stream() {
         Poll::Ready(Err(PullError::Refused(_)))
     ));
 }
+
+#[test]
+fn a_string_that_outgrows_one_branch_is_shown_for_any_cuts() {
+    let either = form(r#"{"anyOf":[{"type":"string","maxLength":2},{"enum":["longest"]}]}"#);
+    for size in [1, 9] {
+        let mut stream = either.stream();
+        for chunk in br#""long"#.chunks(size) {
+            stream.push(chunk).unwrap();
+        }
+        assert_eq!(stream.partial().to_string(), r#""long""#);
+    }
+}
