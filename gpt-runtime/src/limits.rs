@@ -46,6 +46,8 @@ pub(crate) enum Range {
     Unset,
     Integers(Span),
     Floats,
+    /// All that an integer's type holds.
+    Open,
 }
 
 /// How many code points or items there may be.
@@ -167,6 +169,21 @@ impl Limits {
         ends: ("-1.7976931348623157e308", "1.7976931348623157e308"),
         depth: 16,
         ..Self::NONE
+    };
+
+    /// As wide as any bounds can be.
+    pub(crate) const OPEN: Self = Self {
+        len: Count {
+            min: 0,
+            max: usize::MAX,
+        },
+        items: Count {
+            min: 0,
+            max: usize::MAX,
+        },
+        range: Range::Open,
+        depth: 1024,
+        ..Self::AUTO
     };
 
     /// Makes the bounds so far into fallbacks. Their range is only for floats.
@@ -400,8 +417,10 @@ impl Limits {
 
     /// The least and the greatest value of an integer type under these limits.
     pub(crate) const fn of_integer(&self, whole: &Whole) -> (Int, Int) {
-        let Range::Integers(span) = self.range else {
-            return whole.safe;
+        let span = match self.range {
+            Range::Integers(span) => span,
+            Range::Open => return (whole.min, whole.max),
+            Range::Unset | Range::Floats => return whole.safe,
         };
         (
             if let Some(low) = span.low {

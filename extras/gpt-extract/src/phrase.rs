@@ -132,25 +132,8 @@ fn first(all: &[String]) -> String {
 
 /// A question about the one of `known` that `written` is most likely a slip for, or nothing.
 pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> String {
-    /// Longer text is no slip, and comparing it would take long.
-    const LONGEST: usize = 100;
-
-    let Some(written) = written
-        .filter(|it| it.len() <= LONGEST)
-        .map(str::to_lowercase)
-    else {
-        return String::new();
-    };
-    let slips = known
-        .iter()
-        .filter(|it| it.len() <= 2 * written.len())
-        .filter_map(|known| {
-            let distance = strsim::osa_distance(&written, &known.to_lowercase());
-            (2 * distance <= known.len().max(written.len())).then_some((distance, known))
-        });
-    (slips.min_by_key(|(distance, _)| *distance)).map_or_else(String::new, |(_, known)| {
-        format!("did you mean {known:?}? ")
-    })
+    let meant = written.and_then(|written| gpt_runtime::__private::nearest(written, known));
+    meant.map_or_else(String::new, |meant| format!("did you mean {meant:?}? "))
 }
 
 fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

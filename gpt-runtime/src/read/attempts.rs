@@ -32,11 +32,11 @@ struct Outcome {
     /// It holds wherever these types have as many levels left.
     levels: Vec<(Id, Option<u32>)>,
     /// The branch that fits, and where its value ends.
-    result: Result<(usize, usize), Fault>,
+    result: Result<(usize, usize), Box<Fault>>,
 }
 
 impl Retries {
-    /// From now on, each union's outcome is kept.
+    /// From now on, the outcome of each union that needs a second branch is kept.
     pub fn remember(&mut self) {
         self.memory.get_or_insert_default();
     }
@@ -70,7 +70,7 @@ impl Memory {
         };
         let known = self.outcomes.get(&key)?.iter().find(holds)?;
         self.consulted.extend(known.levels.iter().map(|(id, _)| id));
-        Some(known.result)
+        Some(known.result.as_ref().copied().map_err(|fault| **fault))
     }
 
     /// The union began when `since` types had been consulted.
@@ -86,9 +86,11 @@ impl Memory {
         consulted.sort_unstable();
         consulted.dedup();
         let levels = consulted.iter().map(|&id| (id, levels.left(id))).collect();
-        self.outcomes.entry(key).or_default().push(Outcome {
+        let outcomes = self.outcomes.entry(key).or_default();
+        outcomes.reserve_exact(1);
+        outcomes.push(Outcome {
             levels,
-            result: result.map_err(|fault| *fault),
+            result: result.map_err(|fault| Box::new(*fault)),
         });
         self.consulted.append(&mut consulted);
     }
@@ -165,7 +167,8 @@ impl Reader<'_> {
         };
         let value = loop {
             let value = read(self, branch);
-            if value.is_ok() {
+            // A user's rule picks no branch.
+            if value.is_ok() || M::BUILDS && self.is_custom() {
                 break value;
             }
             attempts.retreat(self);
@@ -176,7 +179,9 @@ impl Reader<'_> {
         };
         self.retries.reads = outer.max(self.retries.reads.saturating_add(attempts.reads));
         let end = self.offset();
-        if let (Some(since), Some(memory)) = (since, &mut self.retries.memory) {
+        if let (Some(since), Some(memory), Some(_)) =
+            (since, &mut self.retries.memory, &attempts.best)
+        {
             let result = match (&value, &self.fault) {
                 (Err(_), Some(fault)) => Err(fault),
                 _ => Ok((branch, end)),

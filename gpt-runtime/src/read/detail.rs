@@ -57,7 +57,10 @@ pub(super) fn reason(
             .filter(|names| !names.is_empty())
             .map(|names| format!("; expected one of {}", Listed(&names, "\""))),
         (Rule::UnknownValue { allowed }, _) => {
-            let meant = reader.text().ok().and_then(|text| nearest(text, allowed));
+            let meant = reader
+                .text()
+                .ok()
+                .and_then(|text| nearest(&text.unescape(), allowed));
             meant.map(|meant| format!("; did you mean {}?", Listed(&[meant], "`")))
         }
         (Rule::MaxLength { .. }, _) => Some(match reader.text() {
@@ -134,16 +137,14 @@ pub(super) fn known_names(reader: &Reader<'_>, offset: usize) -> Vec<&'static st
 }
 
 /// The one of the `known` names that `name` is most likely a slip for.
-pub(super) fn nearest(name: Text<'_>, known: &[&'static str]) -> Option<&'static str> {
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     /// A longer name is no slip, and comparing it would take long.
-    const LONGEST: usize = 256;
+    const LONGEST: usize = 100;
 
-    if name.raw.len() > LONGEST {
-        return None;
-    }
-    let name = name.unescape().to_lowercase();
+    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
     known
         .iter()
+        .filter(|known| known.len() <= 2 * name.len())
         .map(|&known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
         .filter(|(distance, known)| 2 * distance <= known.len().max(name.len()))
         .min_by_key(|(distance, _)| *distance)

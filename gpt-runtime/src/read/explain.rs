@@ -70,7 +70,7 @@ pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
         (Rule::RepeatedName, Some(Entry::Member(_, start))) => offset = *start,
         (Rule::UnknownMember { .. }, Some(Entry::Member(name, _))) => {
             rule = Rule::UnknownMember {
-                nearest: detail::nearest(*name, &detail::known_names(stopped, offset)),
+                nearest: detail::nearest(&name.unescape(), &detail::known_names(stopped, offset)),
             };
         }
         (

@@ -119,6 +119,16 @@ impl Reader<'_> {
         }
     }
 
+    pub(super) fn is_custom(&self) -> bool {
+        matches!(
+            self.fault,
+            Some(Fault {
+                rule: Rule::Custom,
+                ..
+            })
+        )
+    }
+
     pub(super) fn is_cut_off(&self) -> bool {
         self.fault.is_some_and(|fault| fault.rule == Rule::CutOff)
     }

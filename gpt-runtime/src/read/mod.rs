@@ -30,6 +30,7 @@ mod walk;
 pub use self::choice::Scalar;
 pub use self::cursor::Reader;
 pub use self::custom::{FirstPass, first_pass};
+pub use self::detail::nearest;
 pub use self::fault::Step;
 pub use self::levels::{Levels, Nesting};
 pub use self::member::or_none;

@@ -106,13 +106,13 @@ impl<'de> Visitor<'de> for Writer<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
+        // serde_json's `Map` passes the request on too, with the body's own names. But it knows their number.
+        let may_be_raw = self.asked_raw && members.size_hint().is_none();
         self.json.push(b'{');
         let (mut comma, mut start) = (&b""[..], self.json.len());
         while members.next_key_seed(self.after(comma))?.is_some() {
             match &self.json[start + comma.len()..] {
-                [b'"', name @ .., b'"']
-                    if self.asked_raw && start == 1 && name == RAW.as_bytes() =>
-                {
+                [b'"', name @ .., b'"'] if may_be_raw && start == 1 && name == RAW.as_bytes() => {
                     *self.json = members.next_value::<String>()?.into_bytes();
                     return Ok(());
                 }

@@ -1,6 +1,7 @@
 //! `rust_decimal::Decimal`, from the digits of a number or a string, with no rounding.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use rust_decimal::Decimal;
 
@@ -24,9 +25,25 @@ form! { [] Decimal = Shape::Decimal(&Shape::Format(TEXT));
             let text = json.strip_prefix('"').map_or(Cow::Borrowed(json), |rest| {
                 crate::read::Text { raw: &rest[..rest.len() - 1], escaped: true }.unescape()
             });
-            Digits::of(&text).and_then(Digits::exact).ok_or("too many digits: a decimal has at most 28")
+            let decimal = exact(&text).ok_or("too many digits: a decimal has at most 28")?;
+            within(decimal, limits).ok_or("just outside its range, by less than a float can tell")
         },
     )
+}
+
+fn exact(text: &str) -> Option<Decimal> {
+    Digits::of(text)?.exact()
+}
+
+/// A form judges a number as a float, so its last digits may pass an end that they are rounded to.
+fn within(decimal: Decimal, limits: &Limits) -> Option<Decimal> {
+    let passes = |end: f64, way| {
+        limits.has(word::RANGE)
+            && exact(&format!("{end:e}")).is_some_and(|end| decimal.cmp(&end) == way)
+    };
+    let below = !limits.has(word::EXCLUSIVE_MIN) && passes(limits.floats.0, Ordering::Less);
+    let above = !limits.has(word::EXCLUSIVE_MAX) && passes(limits.floats.1, Ordering::Greater);
+    (!below && !above).then_some(decimal)
 }
 
 /// Checks a number. A form can bound only that, so a string is for a field with no bounds.

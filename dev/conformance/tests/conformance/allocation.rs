@@ -77,3 +77,20 @@ fn a_stream_allocates_only_as_its_buffers_grow() {
     });
     assert!(events > 10_000 && allocations < 40, "{allocations}");
 }
+
+#[test]
+fn a_rule_costs_no_memory_for_each_union_that_fits_at_once() {
+    use gpt_runtime::Root;
+
+    crate::forms! {
+        #[form(auto)]
+        #[serde(untagged)]
+        enum Item { Text(String), Number(u8) }
+        #[form(root, auto)]
+        struct Ruled(Option<url::Url>, Vec<Item>);
+    }
+    let body = format!("[null, [{}0]]", "0,".repeat(10_000));
+    let (decoded, allocations) = counting(|| Ruled::decode(&body));
+    assert_eq!(decoded.unwrap().1.len(), 10_001);
+    assert!(allocations < 50, "{allocations}");
+}

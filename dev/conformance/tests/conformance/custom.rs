@@ -321,3 +321,12 @@ fn a_fraction_divides_the_written_digits() {
         );
     }
 }
+
+#[test]
+fn a_decimal_is_within_its_range_to_the_last_digit() {
+    forms! { #[form(root)] struct Share(#[form(range = 0.01..=100.0)] Decimal); }
+    assert!(Share::decode("0.010").is_ok() && Share::decode("1e2").is_ok());
+    for outside in ["100.00000000000000000001", "0.00999999999999999999999"] {
+        assert!(refused::<Share>(outside).contains("outside its range"));
+    }
+}

@@ -163,6 +163,9 @@ fn the_name_by_which_serde_json_hands_over_its_text_is_plain_text_in_a_body() {
         from_str::<Stay>(&format!("{{{smuggled}}}")),
         "unknown member",
     );
+    let map: serde_json::Map<_, _> = from_str(&format!("{{{smuggled}}}")).unwrap();
+    fails_with(Stay::deserialize(&map), "unknown member");
+    fails_with(Stay::deserialize(map), "unknown member");
     fails_with(
         from_str::<Buffered>(&format!(r#"{{"op":"Book",{smuggled}}}"#)),
         "unknown member",

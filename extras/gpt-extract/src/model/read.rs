@@ -10,7 +10,7 @@ use crate::Error;
 use crate::decimal::Decimal;
 use crate::json::{Json, Value};
 
-/// Keywords that say nothing about a body.
+/// Keywords that say nothing about a body, and that no `$ref` can depend on, as it can on `$id`.
 const ANNOTATIONS: &[&str] = &[
     "$comment",
     "$schema",

@@ -225,3 +225,21 @@ fn a_string_that_outgrows_one_branch_is_shown_for_any_cuts() {
         assert_eq!(stream.partial().to_string(), r#""long""#);
     }
 }
+
+#[test]
+fn an_element_keeps_the_range_of_its_list() {
+    #[derive(gpt_runtime::Form)]
+    #[form(root)]
+    struct Ids(
+        #[expect(dead_code)]
+        #[form(items = ..=2, range = ..=u64::MAX)]
+        Vec<u64>,
+    );
+
+    let mut stream = Extractor::<Ids>::new().stream();
+    stream.push("[18446744073709551615,").unwrap();
+    assert_eq!(
+        Result::from_iter(stream.elements::<u64>("")),
+        Ok(vec![u64::MAX])
+    );
+}
