@@ -1,13 +1,18 @@
 //! Decodes a part of a body, whose bounds are stated where it stands and not in its type.
 
 use crate::limits::Limits;
-use crate::read::{Build, Levels, Mode, Reader, Step, first_pass, run};
+use crate::read::{Build, FirstPass, Levels, Mode, Reader, Step, first_pass, run};
 use crate::shape::Shape;
 use crate::{Decode, DecodeOwned, Form, Rejection};
 
 /// Decodes `json` with no bounds from outside its type, since the caller has judged those.
 pub fn part<T: DecodeOwned>(json: &[u8]) -> Result<T, Rejection> {
-    run::<Build, Part<T>>(json, Some(|reader| first_pass::<Part<T>>(reader))).map(|part| part.0)
+    #[expect(
+        clippy::redundant_closure,
+        reason = "only a closure is generic over the body's lifetime"
+    )]
+    let first: FirstPass = |reader| first_pass::<Part<T>>(reader);
+    run::<Build, Part<T>>(json, Some(first)).map(|part| part.0)
 }
 
 struct Part<T>(T);

@@ -19,8 +19,10 @@ pub struct Subject {
     /// Its `decode`, followed by serde's serialisation.
     pub decode: fn(&[u8]) -> Result<Vec<u8>, Rejection>,
     /// The same through its `Deserialize`, unless it borrows.
-    pub deserialize: Option<fn(Route<'_>) -> serde_json::Result<Vec<u8>>>,
+    pub deserialize: Option<Deserialize>,
 }
+
+type Deserialize = fn(Route<'_>) -> serde_json::Result<Vec<u8>>;
 
 /// The [`Subject`] for a type that is `Root` and `Serialize`.
 #[macro_export]

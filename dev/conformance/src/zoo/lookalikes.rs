@@ -32,6 +32,8 @@ struct Here;
 
 type Nth<const N: usize> = <Here as Twin<N>>::Type;
 
+type Four<T> = Rung<Rung<Rung<Rung<T>>>>;
+
 twins!(Here: 0 => 9, bool; 1 => 200, bool; 2 => 9, Nth<0>; 3 => 9, Nth<1>;);
 
 forms! {
@@ -39,7 +41,7 @@ forms! {
     enum Twins { A(Nth<0>), B(Nth<1>), C(Nth<2>), D(Nth<3>), E(super::recursion::Tree<Nth<0>>), F(super::recursion::Tree<Nth<1>>) }
 
     #[form(root)]
-    struct Ladder(Rung<Rung<Rung<Rung<Rung<Rung<Rung<Rung<u8>>>>>>>>);
+    struct Ladder(Four<Four<u8>>);
 
     /// One value is tried at different levels of its type, so what is known of it at one says nothing of another.
     #[form(root, depth = 9)]
