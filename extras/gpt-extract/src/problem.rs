@@ -260,12 +260,12 @@ fn beyond(Bound { value, exclusive }: &Bound, [too, limit, side]: [&str; 3]) -> 
     }
 }
 
-fn advice(liberty: ChangeKind) -> &'static str {
+pub(crate) fn advice(liberty: ChangeKind) -> &'static str {
     match liberty {
-        ChangeKind::Comment => "remove the comment",
-        ChangeKind::TrailingComma => "remove the trailing comma",
+        ChangeKind::Comment => "remove every comment",
+        ChangeKind::TrailingComma => "remove every trailing comma",
         ChangeKind::PythonLiteral => "write true, false and null in lower case",
         ChangeKind::LineBreak => "write line breaks and tabs in a string as \\n and \\t",
-        _ => "put names and strings in double quotes",
+        _ => "put all names and strings in double quotes",
     }
 }

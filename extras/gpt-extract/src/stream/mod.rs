@@ -175,7 +175,8 @@ impl<T> Stream<T> {
     /// The elements of the list at `path` that have been completed since this was last called for it.
     ///
     /// `path` is a JSON Pointer, in which `*` is any index or name. Each element fits the form, so one is an
-    /// error only if it breaks a rule of its type's own, or if `E` is not its type.
+    /// error only if it breaks a rule of its type's own, or if `E` is not its type. A path that leads
+    /// to no list gives one error.
     pub fn elements<E: DecodeOwned>(
         &mut self,
         path: &str,
@@ -187,12 +188,25 @@ impl<T> Stream<T> {
             .unwrap_or_else(|| {
                 let view = self.extractor.judge.view();
                 let written = view.map_or_else(|| vec![path.to_owned()], |it| it.lists(path));
-                self.taken.push((path.to_owned(), written, 0));
+                let is_list = self.extractor.judge.form.model.has_list(path);
+                self.taken.push((
+                    path.to_owned(),
+                    if is_list { written } else { Vec::new() },
+                    0,
+                ));
                 self.taken.len() - 1
             });
         let (_, paths, next) = &mut self.taken[index];
         let (judge, body, tape) = (&self.extractor.judge, &self.body[..], &self.matcher.tape);
+        let mut wrong = paths.is_empty().then(|| {
+            let reason =
+                "the form has no list here; a path is a JSON Pointer to the list itself".to_owned();
+            Fault::new(crate::FaultKind::WrongType, 0, path.to_owned(), reason).mendable(false)
+        });
         std::iter::from_fn(move || {
+            if let Some(wrong) = wrong.take() {
+                return Some(Err(wrong));
+            }
             loop {
                 let Mark {
                     parent,

@@ -196,7 +196,13 @@ pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
     let mut faults = candidate.as_ref().map_or_else(
         |fault| fault.clone().into(),
         |candidate| {
-            let liberties = candidate.parsed.liberties.iter();
+            // One fault says it for each kind of liberty, so that they do not crowd out the others.
+            let mut said = std::collections::HashSet::new();
+            let liberties = candidate
+                .parsed
+                .liberties
+                .iter()
+                .filter(|(_, kind)| said.insert(crate::problem::advice(*kind)));
             let mut others =
                 Vec::from_iter(liberties.map(|&(at, kind)| (at, Problem::Liberty(kind))));
             let end = if candidate.parsed.broken.is_some() {

@@ -185,3 +185,12 @@ fn a_rule_of_the_type_is_a_fault_once_the_form_has_none() {
     assert_eq!(stream.finish().unwrap_err().to_string(), told(24));
     assert_eq!(lots.decode(&odd.replace('3', "4")).unwrap().lots.len(), 2);
 }
+
+#[test]
+fn a_liberty_is_listed_once_and_hides_no_other_fault() {
+    let list =
+        gpt_extract::Extractor::from_form(r#"{"type":"array","items":{"type":"string"}}"#).unwrap();
+    let faults = list.faults(&format!("[{} 1]", "'a',".repeat(60)));
+    let kinds = Vec::from_iter(faults.iter().map(|fault| fault.kind().name()));
+    assert_eq!(kinds, ["syntax", "wrong_type"]);
+}

@@ -243,3 +243,13 @@ fn an_element_keeps_the_range_of_its_list() {
         Ok(vec![u64::MAX])
     );
 }
+
+#[test]
+fn a_path_to_no_list_is_an_error() {
+    let mut stream = Extractor::<Order>::new().stream();
+    for path in ["/item", "items", "/items/*", "/items/*/count", ""] {
+        let fault = stream.elements::<Item>(path).next().unwrap().err().unwrap();
+        assert!(fault.reason().contains("no list here"), "{path}");
+    }
+    assert!(stream.elements::<Item>("/items").next().is_none());
+}
