@@ -7,10 +7,6 @@ use crate::{Decode, DecodeOwned, Form, Rejection};
 
 /// Decodes `json` with no bounds from outside its type, since the caller has judged those.
 pub fn part<T: DecodeOwned>(json: &[u8]) -> Result<T, Rejection> {
-    #[expect(
-        clippy::redundant_closure,
-        reason = "only a closure is generic over the body's lifetime"
-    )]
     let first: FirstPass = |reader| first_pass::<Part<T>>(reader);
     run::<Build, Part<T>>(json, Some(first)).map(|part| part.0)
 }
