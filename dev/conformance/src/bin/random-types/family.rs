@@ -102,10 +102,11 @@ impl Family {
             let depth = depth
                 .map(|(_, depth)| format!("#[form(depth = {depth})] "))
                 .unwrap_or_default();
+            // Types that hold each other share their levels, and a value may need one for each.
             let depth = match family.auto {
                 true if depth.is_empty() || family.rng.bool() => format!(
                     "#[form(auto(len = ..=3, items = ..=2, depth = {}))] ",
-                    family.rng.u8(2..=3)
+                    count + family.rng.usize(1..=2)
                 ),
                 true => format!("#[form(auto(len = ..=3, items = ..=2))] {depth}"),
                 false => depth,
