@@ -101,7 +101,7 @@ pub mod __private {
     pub use crate::pattern::Regex;
     pub use crate::read::{
         Check, FirstPass, Join, Levels, Members, Mode, Names, Nesting, Reader, Scalar, Step, Table,
-        Tagging, first_pass, nearest, object, or_none, run,
+        Tagging, first_pass, nearest, object, run,
     };
     #[cfg(feature = "schemars")]
     pub mod schemars {

@@ -2,7 +2,7 @@
 
 use crate::Rejection;
 use crate::limits::Limits;
-use crate::read::{Build, FirstPass, Levels, Mode, Reader, Step, run};
+use crate::read::{Build, FirstPass, Key, Levels, Mode, Reader, Step, run};
 use crate::shape::Shape;
 
 /// A type that can be part of a form.
@@ -110,6 +110,38 @@ pub trait Decode<'de>: Form + Sized {
     #[doc(hidden)]
     fn __none() -> Self {
         unreachable!("the shape is no `Option`")
+    }
+
+    /// What a field's `slot` counts as under `auto`.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __or_none<M: Mode>(slot: Option<M::Out<Self>>) -> Option<M::Out<Self>> {
+        match slot {
+            None if const { Self::SHAPE.is_option() } => Some(M::make(|_| Self::__none())),
+            slot => slot,
+        }
+    }
+
+    /// [`Reader::member`], for a field of this type.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __member<M: Mode>(
+        reader: &mut Reader<'de>,
+        key: Key,
+        position: usize,
+        slot: &mut Option<M::Out<Self>>,
+        next: &str,
+        limits: &Limits,
+        levels: Levels<'_>,
+    ) -> Key {
+        reader.member(
+            key,
+            position,
+            slot,
+            next,
+            #[inline(always)]
+            |reader| Self::__field::<M>(reader, limits, levels),
+        )
     }
 
     /// What `__read` gives, as a field. All fields of a type that allocates share one copy of its reader: beside

@@ -55,7 +55,7 @@ pub(super) fn slot_type(field: &Field) -> TokenStream {
 pub(super) struct Member<'a> {
     pub name: &'a str,
     pub slot: TokenStream,
-    /// The reader's method that takes it, and that method's last arguments.
+    /// The function that takes it, and that function's last arguments.
     pub method: TokenStream,
     pub arguments: TokenStream,
 }
@@ -66,7 +66,7 @@ impl<'a> Member<'a> {
         Self {
             name,
             slot,
-            method: quote!(member_by),
+            method: quote!(__gpt::Reader::member),
             arguments: quote!(|__reader| #step),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Member<'a> {
         Self {
             name,
             slot,
-            method: quote!(member::<__M, #ty>),
+            method: quote!(<#ty as __gpt::Decode<'_>>::__member::<__M>),
             arguments: quote!(#limits, __levels),
         }
     }
@@ -109,7 +109,7 @@ pub(super) fn fill(members: &[Member<'_>]) -> TokenStream {
                 .get(index + 1)
                 .map(|next| format!(",{}", compact(next.name)));
             let (position, next) = (Literal::usize_unsuffixed(index), next.unwrap_or_default());
-            quote!(let __key = __reader.#method(__key, #position, &mut #slot, #next, #arguments);)
+            quote!(let __key = #method(__reader, __key, #position, &mut #slot, #next, #arguments);)
         },
     );
     quote!(#[inline(always)] |__reader| loop {
@@ -205,7 +205,7 @@ fn body(item: &Item, variant: &Variant, given: impl Fn(&Field) -> bool) -> Token
             }
             Presence::Auto => {
                 required.push(slot.clone());
-                found.push(quote!(__gpt::or_none::<__M, #ty>(#slot)));
+                found.push(quote!(<#ty as __gpt::Decode<'_>>::__or_none::<__M>(#slot)));
             }
             Presence::Required | Presence::Merged => {
                 required.push(slot.clone());

@@ -6,9 +6,8 @@
 
 use super::fault::{Hint, Stop};
 use super::object::NO_KEY;
-use super::{Levels, Mode, Names, Reader, Step};
+use super::{Mode, Names, Reader, Step};
 use crate::Decode;
-use crate::limits::Limits;
 use crate::shape::Field;
 
 /// The position of the member whose value is at the cursor, or else why there is none.
@@ -41,30 +40,10 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// Reads a `T` into its `slot`, if `key` is its `position`. `next` is the following field's `,"name":`, or empty.
+    /// Puts what `read` gives into `slot`, if `key` is its `position`. `next` is the following field's `,"name":`,
+    /// or empty.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn member<M: Mode, T: Decode<'de>>(
-        &mut self,
-        key: Key,
-        position: usize,
-        slot: &mut Option<M::Out<T>>,
-        next: &str,
-        limits: &Limits,
-        levels: Levels<'_>,
-    ) -> Key {
-        self.member_by(
-            key,
-            position,
-            slot,
-            next,
-            #[inline(always)]
-            |reader| T::__field::<M>(reader, limits, levels),
-        )
-    }
-
-    /// The same, for whatever `read` gives.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn member_by<T>(
+    pub fn member<T>(
         &mut self,
         key: Key,
         position: usize,
@@ -118,15 +97,6 @@ impl<'de> Reader<'de> {
     /// The value of one of `fields` that is absent. Under `auto`, an `Option` may be.
     #[inline]
     pub fn absent<M: Mode, T: Decode<'de>>(&mut self, fields: &'static [Field]) -> Step<M::Out<T>> {
-        or_none::<M, T>(None).ok_or_else(|| self.lacks(fields))
-    }
-}
-
-/// What a field's `slot` counts as under `auto`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn or_none<'de, M: Mode, T: Decode<'de>>(slot: Option<M::Out<T>>) -> Option<M::Out<T>> {
-    match slot {
-        None if const { T::SHAPE.is_option() } => Some(M::make(|_| T::__none())),
-        slot => slot,
+        T::__or_none::<M>(None).ok_or_else(|| self.lacks(fields))
     }
 }

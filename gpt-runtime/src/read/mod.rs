@@ -33,7 +33,7 @@ pub use self::custom::{FirstPass, first_pass};
 pub use self::detail::nearest;
 pub use self::fault::Step;
 pub use self::levels::{Levels, Nesting};
-pub use self::member::or_none;
+pub use self::member::Key;
 pub use self::mode::{Build, Check, Mode};
 pub use self::names::{Names, Table};
 pub use self::object::{Join, Members, object};

@@ -55,8 +55,8 @@ form! { [] Duration = Shape::Named(Link::new(ID, DEFINITION));
         let (mut secs, mut nanos) = (None, None);
         reader.open_object()?.run(reader, |reader| {
             let key = reader.look_up(NAMES);
-            let key = reader.member::<M, u64>(key, 0, &mut secs, r#","nanos":"#, &Limits::NONE, levels);
-            let key = reader.member::<M, u32>(key, 1, &mut nanos, "", &Limits::NONE, levels);
+            let key = u64::__member::<M>(reader, key, 0, &mut secs, r#","nanos":"#, &Limits::NONE, levels);
+            let key = u32::__member::<M>(reader, key, 1, &mut nanos, "", &Limits::NONE, levels);
             key.end().unwrap_or(Ok(()))
         })?;
         let (Some(secs), Some(nanos)) = (secs, nanos) else {

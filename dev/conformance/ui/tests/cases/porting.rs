@@ -62,4 +62,10 @@ struct NoConversion {
     part: Part,
 }
 
+#[derive(Form)]
+#[form(auto)]
+struct Foreign {
+    at: Option<std::time::SystemTime>,
+}
+
 fn main() {}
