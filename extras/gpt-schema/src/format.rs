@@ -144,9 +144,7 @@ impl Format {
             Self::DateTime | Self::Time => Some("leap seconds"),
             Self::Email | Self::IdnEmail => Some("quoted, very long and international addresses"),
             Self::Hostname | Self::IdnHostname => Some("international names"),
-            Self::RelativeJsonPointer => {
-                Some("index adjustments, and characters that JSON escapes")
-            }
+            Self::RelativeJsonPointer => Some("index adjustments"),
             Self::UriTemplate => Some("characters beyond ASCII, and dots and escapes in names"),
             _ => None,
         }
@@ -185,9 +183,7 @@ impl Format {
                 format!("([!#$&(-;=?-\\[\\]_a-z~]|%{HEX}{{2}}|{expression})*")
             }
             Self::JsonPointer => "(/([^/~]|~[01])*)*".to_owned(),
-            Self::RelativeJsonPointer => {
-                "(0|[1-9][0-9]*)(#|(/([ !#-.0-\\[\\]-}\u{A0}-\u{10FFFD}]|~[01])*)*)".to_owned()
-            }
+            Self::RelativeJsonPointer => "(0|[1-9][0-9]*)(#|(/([^/~]|~[01])*)*)".to_owned(),
             Self::Uuid => format!("{HEX}{{8}}(-{HEX}{{4}}){{3}}-{HEX}{{12}}"),
         };
         format!("^{body}$")

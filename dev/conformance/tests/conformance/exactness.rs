@@ -123,3 +123,9 @@ fn one_id_is_never_taken_for_two_types() {
     static SHAPE: Shape = Shape::Named(Link::new(Narrow::ID, &COPY));
     Plan::new(&SHAPE);
 }
+
+#[test]
+fn a_relative_pointer_may_hold_any_character() {
+    forms! { #[form(root)] struct Pointer(#[form(len = ..=9, format = "relative-json-pointer")] String); }
+    assert!(Pointer::check(r#""0/\"\\\n""#).is_ok() && Pointer::check(r#""0/~2""#).is_err());
+}

@@ -173,3 +173,32 @@ fn each_fault_is_named_by_its_rule() {
         );
     }
 }
+
+#[test]
+fn a_form_whose_unions_nest_deeply_is_probed() {
+    let level = |depth: usize| {
+        let inner = json!({"$ref": format!("#/$defs/L{}", depth + 1)});
+        let branch = |op: &str| {
+            json!({
+                "type": "object",
+                "properties": {"op": {"type": "string", "enum": [op]}, "left": inner},
+                "required": ["op", "left"],
+                "additionalProperties": false,
+            })
+        };
+        json!({"anyOf": [branch("add"), branch("sub"), branch("mul")]})
+    };
+    let mut form = level(0);
+    for depth in 1..24 {
+        form["$defs"][format!("L{depth}")] = level(depth);
+    }
+    form["$defs"]["L24"] = json!({"type": "boolean"});
+    let refusing = Mock::start(move |request| match request.is_post() {
+        true => reply("204 No Content", ""),
+        false => reply("200 OK", arrival(form.clone())),
+    });
+    assert_eq!(
+        probe(&refusing.url, &[], &["fails", "warns"]),
+        (0, String::new())
+    );
+}
