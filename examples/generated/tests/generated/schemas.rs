@@ -224,3 +224,72 @@ fn the_compiler_and_the_linker_have_the_same_limits() {
         assert_eq!(value(compiler), value(linker), "{name}");
     }
 }
+
+#[test]
+fn the_report_tells_what_openapi_meant_and_a_form_does_not() {
+    let report = |schema| {
+        let generated = tightened(schema).unwrap();
+        Vec::from_iter(generated.report().iter().map(Note::to_string))
+    };
+    let pet = |kind: &str| json!({"const": {"kind": kind}});
+    assert_eq!(
+        report(
+            json!({"oneOf": [pet("cat"), pet("dog")], "discriminator": {"propertyName": "kind"}})
+        ),
+        [
+            r#"Doc#/discriminator: a tag's "enum" or "const" picks a branch, and "discriminator" does not; ignored"#
+        ]
+    );
+    let id = json!({"type": "boolean", "readOnly": true});
+    assert_eq!(
+        report(
+            json!({"type": "object", "properties": {"id": id, "spare": id}, "required": ["id"], "additionalProperties": false})
+        ),
+        [
+            r#"Doc#/properties/id/readOnly: "readOnly" does not let a body leave out a required member; ignored"#
+        ]
+    );
+    let id = json!({"type": "integer", "format": "int64", "minimum": 0});
+    for schema in [
+        id.clone(),
+        json!({"type": "integer", "format": "int64", "minimum": 0, "nullable": true}),
+        json!({"allOf": [{"$ref": "#/$defs/Id"}], "nullable": true, "$defs": {"Id": id}}),
+    ] {
+        let [line] = &report(schema)[..] else {
+            panic!()
+        };
+        let told =
+            r#"no "maximum", and the format "int64" does not count as one; bounded at ±(2^53−1)"#;
+        assert!(line.ends_with(told), "{line}");
+    }
+    assert!(report(json!({"type": "integer", "format": "int32"})).is_empty());
+}
+
+#[test]
+fn an_error_names_the_keyword_to_write() {
+    let flag = json!({"type": "boolean"});
+    for (schema, line) in [
+        (
+            json!({"type": "object", "properties": {"a": flag}}),
+            r#"Doc#: the object is open, since "additionalProperties" is not false"#,
+        ),
+        (
+            json!({"type": "object", "properties": {"a": flag}, "patternProperties": {"^b$": flag}, "additionalProperties": false}),
+            r#"Doc#: the object is open, since it has "patternProperties""#,
+        ),
+        (
+            json!({"type": "object", "maxProperties": 3, "additionalProperties": flag}),
+            r#"Doc#: no "propertyNames" with a "maxLength" for the keys"#,
+        ),
+        (
+            json!({"type": "object", "maxProperties": 3, "additionalProperties": flag, "propertyNames": {"minLength": 1}}),
+            r#"Doc#/propertyNames: no "maxLength""#,
+        ),
+    ] {
+        let error = exact(schema).unwrap_err();
+        assert_eq!(
+            Vec::from_iter(error.notes().iter().map(Note::to_string)),
+            [line]
+        );
+    }
+}

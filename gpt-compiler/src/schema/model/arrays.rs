@@ -63,7 +63,7 @@ impl Builder<'_, '_> {
         if let Some(keyword) = unique.filter(|_| !self.is_comparable(item)) {
             self.keep_one(&mut count, keyword);
         }
-        let size = self.size(count, self.limits.max_items, "maxItems", at)?;
+        let size = self.size(count, self.limits.max_items, "\"maxItems\"", at)?;
         Some(Shape::List {
             item: self.slot(item, at),
             size,

@@ -258,9 +258,9 @@ impl Builder<'_, '_> {
         (Slot { union, nullable }, free_form)
     }
 
-    fn unnamed_slot(&mut self, case: &Case) -> Slot {
+    fn unnamed_slot(&mut self, leaf: Option<Leaf>, at: NodeId) -> Slot {
         let union = UnionId(self.unions.len());
-        let branches = self.branches_of(std::slice::from_ref(case));
+        let branches = Vec::from_iter(leaf.map(|it| self.intern(at, Shape::Leaf(it))));
         self.unions.push(Union {
             subject: NodeId::ANYTHING,
             branches,
@@ -302,7 +302,9 @@ impl Builder<'_, '_> {
                 Set::Value(Scalar::Null) => continue,
                 Set::Value(value) => vec![Shape::Value(value.clone())],
                 Set::Number(numbers) => Vec::from_iter(self.number(numbers, at).map(Shape::Leaf)),
-                Set::Text(texts) => Vec::from_iter(self.text(texts, at).map(Shape::Leaf)),
+                Set::Text(texts) => {
+                    Vec::from_iter(self.text(texts, "\"maxLength\"", at).map(Shape::Leaf))
+                }
                 Set::Array(arrays) => self.arrays(arrays, at),
                 Set::Object(objects) => self.objects(objects.clone(), at),
             };
@@ -324,22 +326,19 @@ impl Builder<'_, '_> {
     }
 
     /// Gives a range its upper end, if it has none that a 32-bit machine can count to.
-    fn size(&mut self, count: Count, default: u32, keyword: &str, at: NodeId) -> Option<Size> {
+    fn size(&mut self, count: Count, default: u32, bound: &str, at: NodeId) -> Option<Size> {
         const MOST: u64 = u32::MAX as u64;
         let max = match count.max {
             Some(max @ ..=MOST) => max,
             Some(_) => {
-                let fault = format!("\"{keyword}\" is beyond 32 bits");
+                let fault = format!("{bound} is beyond 32 bits");
                 self.solver.narrow(at, &fault, format!("bounded at {MOST}"));
                 MOST
             }
             None => {
                 let max = count.min.clamp(default.into(), MOST);
-                self.solver.narrow(
-                    at,
-                    &format!("no \"{keyword}\""),
-                    format!("bounded at {max}"),
-                );
+                self.solver
+                    .narrow(at, &format!("no {bound}"), format!("bounded at {max}"));
                 max
             }
         };

@@ -169,11 +169,15 @@ impl Builder<'_, '_> {
                 count.restrict(Count::at_most(cases.len() as u64));
                 self.slot(&key, at)
             }
-            [only] => {
+            [only] if let Set::Text(texts) = &only.set => {
                 // The note on a missing length belongs to the map, unless the names have a schema.
-                let mut case = only.clone();
-                case.origin = objects.names.first().copied().unwrap_or(at);
-                self.unnamed_slot(&case)
+                let (bound, at) = match objects.names.first() {
+                    Some(&names) => ("\"maxLength\"", names),
+                    None => ("\"propertyNames\" with a \"maxLength\" for the keys", at),
+                };
+                self.solver.spend(16);
+                let leaf = self.text(texts, bound, at);
+                self.unnamed_slot(leaf, at)
             }
             _ => {
                 let reason = "names must be one kind of string, or an \"enum\" of strings";
@@ -184,7 +188,7 @@ impl Builder<'_, '_> {
         };
         Some(Shape::Map {
             key,
-            size: self.size(count, self.limits.max_items, "maxProperties", at)?,
+            size: self.size(count, self.limits.max_items, "\"maxProperties\"", at)?,
             value: self.slot(&value, at),
         })
     }

@@ -53,7 +53,11 @@ impl Builder<'_, '_> {
                 true => (usual, "bounded at ±(2^53−1)"),
                 false => (Number::Integer(-i128::from(u64::MAX)), "bounded at 64 bits"),
             };
-            self.solver.narrow(at, &format!("no \"{keyword}\""), remedy);
+            let mut fault = format!("no \"{keyword}\"");
+            if let Some(format) = self.solver.source.label(at) {
+                fault += &format!(", and the format {format:?} does not count as one");
+            }
+            self.solver.narrow(at, &fault, remedy);
             Floor {
                 value,
                 exclusive: false,
@@ -76,7 +80,8 @@ impl Builder<'_, '_> {
         least.max(limit)
     }
 
-    pub(super) fn text(&mut self, texts: &Texts, at: NodeId) -> Option<Leaf> {
+    /// `bound` is what notes call the greatest length.
+    pub(super) fn text(&mut self, texts: &Texts, bound: &str, at: NodeId) -> Option<Leaf> {
         let source = self.solver.source;
         let format_of = |id: NodeId| match source[id].condition {
             Condition::Format(format, _) => Some(format),
@@ -100,17 +105,17 @@ impl Builder<'_, '_> {
 
         let mut len = texts.len;
         if let Some(max) = format.and_then(|it| it.1.max_len()) {
-            let max = self.implied_len(max, len, at);
+            let max = self.implied_len(max, len, bound, at);
             len.restrict(Count::at_most(max));
         } else if len.max.is_none() {
             let languages = patterns.iter().copied().chain(format.map(|it| it.0));
             let longest = languages
                 .filter_map(|id| source.language(id)?.max_len())
                 .min();
-            len.max = longest.map(|max| self.implied_len(max, len, at));
+            len.max = longest.map(|max| self.implied_len(max, len, bound, at));
         }
         Some(Leaf::Text {
-            len: self.size(len, self.limits.max_len, "maxLength", at)?,
+            len: self.size(len, self.limits.max_len, bound, at)?,
             pattern: self.join(&patterns),
             format: format.map(|it| it.1),
         })
@@ -118,13 +123,13 @@ impl Builder<'_, '_> {
 
     /// A length that a pattern or a format implies is a bound like any other, but the user's limit
     /// still caps it.
-    fn implied_len(&mut self, implied: u64, stated: Count, at: NodeId) -> u64 {
+    fn implied_len(&mut self, implied: u64, stated: Count, bound: &str, at: NodeId) -> u64 {
         let limit = stated.min.max(self.limits.max_len.into());
         if stated.max.is_some() || implied <= limit || !self.solver.notes.may_tighten() {
             return implied;
         }
         self.solver
-            .narrow(at, "no \"maxLength\"", format!("bounded at {limit}"));
+            .narrow(at, &format!("no {bound}"), format!("bounded at {limit}"));
         limit
     }
 
@@ -150,10 +155,9 @@ impl Builder<'_, '_> {
         let mut joined = source.language(first)?.pattern().to_owned();
         for &other in others {
             let fault = "a string can have only one pattern";
-            let first = &source[first].pointer;
             let Some(longer) = pattern::join(&joined, source.language(other)?.pattern()) else {
                 self.solver
-                    .refuse(other, format!("{fault}; join this with #{first}"));
+                    .refuse(other, format!("{fault}; join this with {joined:?}"));
                 return None;
             };
             self.solver

@@ -84,7 +84,12 @@ impl Solver<'_> {
         };
         let is_full = objects.count.max == Some(objects.required.len() as u64);
         if !is_full && !objects.rules.iter().any(shuts_out) {
-            self.narrow(at, "members that are not listed are allowed", "closed");
+            let mut patterns = objects.rules.iter().flat_map(|rule| &rule.patterns);
+            let fault = match patterns.any(|it| !source.is_nothing(it.1)) {
+                true => "the object is open, since it has \"patternProperties\"",
+                false => "the object is open, since \"additionalProperties\" is not false",
+            };
+            self.narrow(at, fault, "closed");
         }
         objects.closed = Some(listed);
     }

@@ -97,6 +97,10 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
     }
 
     fn check_known(&mut self, keyword: &str, at: &str) {
+        if keyword == "discriminator" {
+            let what = r#"a tag's "enum" or "const" picks a branch, and "discriminator" does not"#;
+            self.parser.notes.ignore(at, what);
+        }
         if self.draft.annotates(keyword) {
             return;
         }
@@ -167,7 +171,7 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
                 }
                 self.members()
             }
-            "required" => Condition::Required(names(value)?),
+            "required" => self.required(names(value)?),
             "propertyNames" => Condition::Names(self.parser.subschema(at, value)),
             "dependencies" | "dependentRequired" | "dependentSchemas" => {
                 self.dependencies(at, value)?
@@ -229,6 +233,16 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
             self.parser.add(at, Condition::All(parts))
         });
         Condition::Any(branches.into())
+    }
+
+    fn required(&mut self, names: Vec<String>) -> Condition {
+        let members = self.get("properties").unwrap_or(&Value::Null);
+        for name in names.iter().filter(|it| members[it]["readOnly"] == true) {
+            let member = child(&child(self.pointer, "properties"), name);
+            let what = "\"readOnly\" does not let a body leave out a required member";
+            self.parser.notes.ignore(&child(&member, "readOnly"), what);
+        }
+        Condition::Required(names)
     }
 
     fn dependencies(&mut self, at: &str, value: &'a Value) -> Result<Condition, String> {
@@ -331,6 +345,7 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
             return Ok(Some(self.unsayable(at, reason, Some(stricter::regex()))));
         }
         if let Some(meaning) = dialect::format(name) {
+            self.parser.label(self.pointer, name);
             let meaning = meaning
                 .is_object()
                 .then(|| self.parser.subschema(at, meaning));

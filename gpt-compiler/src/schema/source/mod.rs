@@ -35,6 +35,8 @@ impl NodeId {
 pub struct Source {
     nodes: Vec<Node>,
     pub roots: Vec<NodeId>,
+    /// The formats that no draft defines, such as `int64`, by the pointer of their subschema.
+    labels: BTreeMap<String, String>,
 }
 
 /// A subschema, or one of its keywords.
@@ -159,6 +161,11 @@ impl Source {
             Condition::Pattern(language) | Condition::Format(_, language) => Some(language),
             _ => None,
         }
+    }
+
+    /// The format of a subschema, if it is one that no draft defines.
+    pub fn label(&self, id: NodeId) -> Option<&str> {
+        self.labels.get(&self[id].pointer).map(String::as_str)
     }
 
     /// The names of the subschemas that are referred to.

@@ -28,6 +28,7 @@ pub fn parse(document: &Value, roots: &[String], notes: &mut Notes) -> Option<So
         source: Source {
             nodes: Vec::new(),
             roots: Vec::new(),
+            labels: BTreeMap::new(),
         },
         by_pointer: HashMap::new(),
         queue: VecDeque::new(),
@@ -88,6 +89,11 @@ impl<'a> Parser<'a, '_> {
         self.by_pointer.insert(pointer.to_owned(), id);
         self.queue.push_back((id, schema));
         id
+    }
+
+    pub fn label(&mut self, pointer: &str, format: &str) {
+        let labels = &mut self.source.labels;
+        labels.insert(pointer.to_owned(), format.to_owned());
     }
 
     pub fn is_root(&self, pointer: &str) -> bool {
