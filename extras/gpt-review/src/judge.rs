@@ -6,7 +6,7 @@
 //! it failed. [`Judge::check`] then follows the one branch that was meant.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::sync::{Arc, LazyLock, OnceLock, Weak};
 
@@ -20,6 +20,8 @@ use serde_json::{Map, Value, json};
 use super::Error;
 use super::digits::{Digits, Written};
 use super::keyword::elements;
+use super::meant::{Meant, meant};
+use super::path::child;
 
 const BASE: &str = "urn:gpt:form";
 const FRAGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$');
@@ -51,6 +53,8 @@ fn judging<T>(digits: HashMap<*const Value, Digits>, judge: impl FnOnce() -> T) 
 }
 
 pub struct Judge {
+    /// In the words of draft 2020-12.
+    meaning: Value,
     whole: Part,
     shared: Arc<Shared>,
 }
@@ -75,12 +79,12 @@ struct Shared {
 type Branches = Vec<(String, OnceLock<Option<Validator>>)>;
 
 impl Judge {
-    pub fn new(schema: &Value) -> Result<Self, Error> {
+    pub fn new(meaning: &Value) -> Result<Self, Error> {
         let invalid = |error: ValidationError<'_>| {
             let message = format!("not valid JSON Schema 2020-12: {}", brief(&error));
             Error::at(error.instance_path().as_str(), message)
         };
-        let mut schema = schema.clone();
+        let mut schema = meaning.clone();
         schema
             .as_object_mut()
             .map(|root| root.shift_remove("$schema"));
@@ -100,19 +104,24 @@ impl Judge {
             unions,
         });
         let whole = Part(shared.build(&[String::new()]).map_err(invalid)?);
-        Ok(Self { whole, shared })
+        Ok(Self {
+            meaning: meaning.clone(),
+            whole,
+            shared,
+        })
     }
 
     pub fn accepts(&self, body: &Value) -> bool {
         self.whole.accepts(body)
     }
 
-    pub fn check_written(&self, body: &Written) -> Result<(), Error> {
-        judging(body.digits(), || self.explain(&body.value))
+    /// `given` is the form as it was written, with the hints that have no meaning.
+    pub fn check_written(&self, body: &Written, given: &Value) -> Result<(), Error> {
+        judging(body.digits(), || self.explain(&body.value, given))
     }
 
-    pub fn check(&self, body: &Value) -> Result<(), Error> {
-        judging(HashMap::new(), || self.explain(body))
+    pub fn check(&self, body: &Value, given: &Value) -> Result<(), Error> {
+        judging(HashMap::new(), || self.explain(body, given))
     }
 
     /// A validator for the values that all the schemas at `pointers` accept.
@@ -121,48 +130,46 @@ impl Judge {
     }
 
     /// Follows each failed union into the branch that was meant, since "no branch fits" helps nobody.
-    fn explain(&self, mut value: &Value) -> Result<(), Error> {
+    fn explain(&self, mut value: &Value, given: &Value) -> Result<(), Error> {
         let (mut validator, mut pointer) = (&self.whole.0, String::new());
+        let mut entered = HashSet::new();
         loop {
             let Err(error) = validator.validate(value) else {
                 return Ok(());
             };
             let path = error.instance_path().as_str();
             pointer += path;
-            let inner = value.pointer(path).unwrap_or(value);
-            let meant = self.union_of(&error).and_then(|branches| {
-                let branches = branches.iter().filter_map(|it| self.shared.branch(it));
-                let distances = branches.filter_map(|it| Some((self.distance(it, inner)?, it)));
-                distances.min_by_key(|it| it.0).filter(|it| it.0 > 0)
+            value = value.pointer(path).unwrap_or(value);
+            let as_it_is = || Error::at(&pointer, brief(&error));
+            // A union can be a branch of itself, and a `oneOf` fails too if several branches fit.
+            let union = self.union_of(&error).filter(|(union, branches)| {
+                let mut branches = branches.iter().filter_map(|it| self.shared.branch(it));
+                entered.insert((*union, std::ptr::from_ref(value)))
+                    && !branches.any(|it| it.is_valid(value))
             });
-            match meant {
-                Some((_, branch)) => (validator, value) = (branch, inner),
-                None => return Err(Error::at(&pointer, brief(&error))),
-            }
-        }
-    }
-
-    fn union_of(&self, error: &ValidationError<'_>) -> Option<&Branches> {
-        match error.kind() {
-            Kind::Custom { message, .. } => self.shared.unions.get(message).map(|it| &**it),
-            _ => None,
-        }
-    }
-
-    /// How many errors a branch finds. `None` if a wrong type or tag shows that another was meant.
-    fn distance(&self, branch: &Validator, value: &Value) -> Option<usize> {
-        let errors = branch.iter_errors(value);
-        let counts = errors.map(|error| {
-            let depth = error.instance_path().as_str().matches('/').count();
-            let is_telling = match error.kind() {
-                Kind::Type { .. } => depth == 0,
-                Kind::Constant { .. } => depth <= 1,
-                Kind::Enum { options } => depth <= 1 && elements(options).len() == 1,
-                _ => false,
+            let (union, branches) = union.ok_or_else(as_it_is)?;
+            let likely = match meant(&self.meaning, given, union, value) {
+                Meant::Among(likely) => likely,
+                Meant::Unlisted(None, why) => return Err(Error::at(&pointer, why)),
+                Meant::Unlisted(Some(tag), why) => {
+                    return Err(Error::at(&child(&pointer, tag), why));
+                }
             };
-            (!is_telling).then_some(1)
-        });
-        counts.sum()
+            let likely = likely
+                .iter()
+                .filter_map(|&it| self.shared.branch(&branches[it]));
+            let nearest = likely.min_by_key(|it| it.iter_errors(value).count());
+            validator = nearest.ok_or_else(as_it_is)?;
+        }
+    }
+
+    /// The union that `error` is about, by its pointer.
+    fn union_of(&self, error: &ValidationError<'_>) -> Option<(&str, &Branches)> {
+        let Kind::Custom { message, .. } = error.kind() else {
+            return None;
+        };
+        let (pointer, branches) = self.shared.unions.get_key_value(message)?;
+        Some((pointer, branches))
     }
 }
 
@@ -328,9 +335,13 @@ impl jsonschema::Retrieve for Offline {
     }
 }
 
+pub fn if_short(value: &Value) -> Option<String> {
+    Some(value.to_string()).filter(|it| it.len() <= 60)
+}
+
 /// The message, with the value left out unless it is short.
 fn brief(error: &ValidationError<'_>) -> String {
-    let value = Some(error.instance().to_string()).filter(|it| it.len() <= 60);
+    let value = if_short(error.instance());
     let shown = value.as_deref().unwrap_or("the value");
     match error.kind() {
         Kind::Custom { keyword, message } => match keyword.as_str() {

@@ -15,6 +15,15 @@ pub struct Unknown {
     value: Value,
 }
 
+impl Unknown {
+    pub fn remove_from(&self, root: &mut Value) {
+        let holder = self.pointer.rsplit_once('/').unwrap_or_default().0;
+        if let Some(Value::Object(keywords)) = root.pointer_mut(holder) {
+            keywords.shift_remove(&self.keyword);
+        }
+    }
+}
+
 impl fmt::Display for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.keyword.as_str() {

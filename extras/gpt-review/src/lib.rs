@@ -23,6 +23,7 @@ mod graph;
 mod judge;
 mod keyword;
 mod lower;
+mod meant;
 mod measure;
 mod outline;
 mod path;
@@ -118,7 +119,7 @@ impl PublishedForm {
     /// of [`ensure_checkable`](Self::ensure_checkable).
     pub fn check(&self, body: &Value) -> Result<(), Error> {
         self.ensure_checkable()?;
-        self.graph.judge.check(body)
+        self.graph.judge.check(body, &self.schema)
     }
 
     /// As [`check`](Self::check), on the text of a body. Whether a number is whole, or a multiple of
@@ -131,7 +132,7 @@ impl PublishedForm {
         self.ensure_checkable()?;
         self.graph
             .judge
-            .check_written(&digits::Written::parse(body)?)
+            .check_written(&digits::Written::parse(body)?, &self.schema)
     }
 
     /// Makes sure that a validator would skip nothing in the form.
@@ -147,6 +148,23 @@ impl PublishedForm {
                 format!("{unknown} cannot be checked, so no body is accepted"),
             )),
         }
+    }
+
+    /// For `gptform`: the form without its unknown keywords and formats, and a note on each.
+    #[doc(hidden)]
+    pub fn without_unknown(self) -> Result<(Self, Vec<Error>), Error> {
+        let mut meaning = upgrade::upgrade(&self.schema);
+        let mut notes = Vec::new();
+        for unknown in &self.unknown {
+            unknown.remove_from(&mut meaning);
+            notes.push(Error::at(&unknown.pointer, format!("{unknown} is ignored")));
+        }
+        let known = Self {
+            schema: self.schema,
+            unknown: Vec::new(),
+            graph: lower::lower(&meaning)?,
+        };
+        Ok((known, notes))
     }
 }
 

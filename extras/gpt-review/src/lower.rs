@@ -315,7 +315,7 @@ pub fn listed(schema: &Value) -> Option<&[Value]> {
     single.or(schema.get("enum").map(elements))
 }
 
-fn has_type(schema: &Value, names: &[&str]) -> bool {
+pub fn has_type(schema: &Value, names: &[&str]) -> bool {
     let is_named = |value: &Value| names.iter().any(|name| value == name);
     let Some(types) = schema.get("type") else {
         return true;

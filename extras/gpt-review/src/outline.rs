@@ -199,18 +199,27 @@ fn untyped(schema: &Value) -> Vec<String> {
 
 fn typed(name: &str, schema: &Value) -> String {
     let span = |min, max| lower::span(&[schema], min, max);
+    let members = || match ["minProperties", "maxProperties"].map(|it| schema.get(it)) {
+        [None, None] => String::new(),
+        _ => format!(" of {} members", span("minProperties", "maxProperties")),
+    };
     let mut text = match name {
         "string" => format!("string {}", span("minLength", "maxLength")),
         "integer" | "number" => {
-            lower::numbers(&[schema], name == "integer", &mut Vec::new()).to_string()
+            let mut fractions = Vec::new();
+            let numbers = lower::numbers(&[schema], name == "integer", &mut fractions);
+            match fractions.first() {
+                Some(factor) => format!("{numbers} in steps of {}", factor.spelling),
+                None => numbers.to_string(),
+            }
         }
         "array" if schema["uniqueItems"] == true => format!("set {}", span("minItems", "maxItems")),
         "array" => format!("list {}", span("minItems", "maxItems")),
-        "object" if schema["additionalProperties"] == false => "object".to_owned(),
+        "object" if schema["additionalProperties"] == false => format!("object{}", members()),
         "object" if schema["additionalProperties"].is_object() => {
             format!("map {}", span("minProperties", "maxProperties"))
         }
-        "object" => "open object".to_owned(),
+        "object" => format!("open object{}", members()),
         _ => return name.to_owned(),
     };
     if let Some(format) = schema["format"].as_str() {

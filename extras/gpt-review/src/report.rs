@@ -51,6 +51,8 @@ pub struct Finding {
     pub path: Path,
     /// What will happen.
     pub effect: &'static str,
+    /// The keyword or format at fault, if JSON Schema does not define it. `effect` names any other.
+    pub unknown: Option<String>,
     /// What to do about it.
     pub fix: &'static str,
     /// How this is known.
@@ -102,13 +104,17 @@ impl Review {
             }));
         }
 
+        // The branches of a union share their paths.
+        let mut said = HashSet::new();
+        exposures.retain(|it| said.insert((it.path.clone(), it.what.clone())));
+
         let mut findings = Vec::new();
         for &consumer in Consumer::ALL {
             let mut hits = survey.hits(consumer);
             let mut said = HashSet::new();
             let mut first_depths = HashMap::new();
             hits.retain(|hit| {
-                let (effect, site) = (hit.effect, hit.site);
+                let (effect, site) = ((hit.effect, hit.unknown), hit.site);
                 let depth = Path::of(site).depth();
                 let level = (effect, without_level(&site.pointer));
                 let first = *first_depths.entry(level).or_insert(depth);
@@ -123,6 +129,7 @@ impl Review {
                 },
                 path: Path::of(hit.site),
                 effect: hit.effect,
+                unknown: hit.unknown.map(str::to_owned),
                 fix: hit.fix,
                 evidence: hit.evidence,
             }));
@@ -180,7 +187,10 @@ impl Review {
                         ..
                     } = group[0];
                     writeln!(f, "  {verdict}: {effect} ({evidence})")?;
-                    let paths = group.iter().take(SHOWN_PATHS).map(|it| it.path.to_string());
+                    let paths = group.iter().take(SHOWN_PATHS).map(|it| match &it.unknown {
+                        Some(name) => format!("{} ({name:?})", it.path),
+                        None => it.path.to_string(),
+                    });
                     write!(f, "    at: {}", paths.collect::<Vec<_>>().join(", "))?;
                     if let more @ 1.. = group.len().saturating_sub(SHOWN_PATHS) {
                         write!(f, " and {more} more")?;

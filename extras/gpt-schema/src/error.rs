@@ -16,6 +16,12 @@ impl Error {
         }
     }
 
+    #[doc(hidden)]
+    #[must_use]
+    pub fn moved(&self, pointer: &str) -> Self {
+        Self::at(pointer, &self.message)
+    }
+
     /// The JSON Pointer of the fault. It is empty for the whole document.
     pub fn pointer(&self) -> &str {
         &self.pointer

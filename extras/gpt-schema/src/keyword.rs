@@ -5,23 +5,27 @@ use serde_json::Value;
 
 use crate::pointer::child;
 
-/// Keywords that change no verdict.
-pub const ANNOTATIONS: &[&str] = &[
-    "$anchor",
+/// Annotations that can be skipped unread.
+pub const REMARKS: &[&str] = &[
     "$comment",
-    "$defs",
-    "$id",
     "$schema",
-    "contentEncoding",
-    "contentMediaType",
     "default",
-    "definitions",
     "deprecated",
     "description",
     "examples",
     "readOnly",
     "title",
     "writeOnly",
+];
+
+/// The other annotations: a `$ref` can depend on them, or an older draft may enforce them.
+const WEIGHTY: &[&str] = &[
+    "$anchor",
+    "$defs",
+    "$id",
+    "contentEncoding",
+    "contentMediaType",
+    "definitions",
 ];
 
 /// Keywords that the review's graph models.
@@ -73,7 +77,7 @@ pub const OPAQUE: &[&str] = &[
 
 /// Every keyword that JSON Schema defines.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    [ANNOTATIONS, MODELLED, OPAQUE]
+    [REMARKS, WEIGHTY, MODELLED, OPAQUE]
         .into_iter()
         .flatten()
         .copied()
@@ -81,7 +85,12 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 
 /// Whether JSON Schema defines it.
 pub fn is_known(keyword: &str) -> bool {
-    is_constraint(keyword) || ANNOTATIONS.contains(&keyword)
+    is_constraint(keyword) || is_annotation(keyword)
+}
+
+/// Whether JSON Schema defines it, and it changes no verdict.
+pub fn is_annotation(keyword: &str) -> bool {
+    REMARKS.contains(&keyword) || WEIGHTY.contains(&keyword)
 }
 
 /// Whether it can change a verdict.

@@ -159,7 +159,7 @@ fn samples_are_seeded_and_pass_check() {
 fn a_view_passes_review_or_says_why_not() {
     let view = notes()
         .run(&["view", "short", "--for", "anthropic"])
-        .expect(0, "at most 5 characters");
+        .expect(0, "1 to 5 characters");
     let scratch = Scratch::new()
         .with("view", view.out)
         .with("bare", r#"{"type":"null"}"#);

@@ -50,7 +50,8 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("make it required", json!({"type": "object", "properties": {"on": flag}, "additionalProperties": false}),
             object(json!({"on": {"anyOf": [flag, none]}}))),
         ("split the form", listed(1001), listed(1000)),
-        ("remove it", json!({"type": "boolean", "x-note": 1}), flag.clone()),
+        ("correct that keyword", json!({"type": "boolean", "x-note": 1}), flag.clone()),
+        ("remove that", json!({"type": "boolean", "deprecated": true}), flag.clone()),
     ];
     let union = json!({"anyOf": [on, object(json!({"off": flag}))]});
     let roots = [

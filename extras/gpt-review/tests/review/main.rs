@@ -3,6 +3,7 @@
 mod diff;
 mod fixes;
 mod loading;
+mod meant;
 mod oracle;
 mod random;
 mod reference;

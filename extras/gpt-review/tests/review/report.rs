@@ -95,3 +95,41 @@ fn a_member_s_name_cannot_forge_a_line() {
         "{text}"
     );
 }
+
+#[test]
+fn what_is_unknown_is_named_where_it_stands() {
+    let odd = json!({"type": "string", "maxLenght": 3, "x-note": 1, "format": "phone"});
+    let review = form(&object(json!({"odd": odd}))).review();
+    let text = review.only([Consumer::Claude]).to_string();
+    for words in [
+        "at: /odd (\"maxLenght\"), /odd (\"x-note\")\n    fix: correct that keyword's spelling",
+        "at: /odd (\"phone\")\n",
+    ] {
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+fn an_outline_has_every_factor_and_count() {
+    let mut schema = object(json!({
+        "price": {"type": "number", "minimum": 0, "multipleOf": 0.01},
+        "pack": {"type": "integer", "multipleOf": 6},
+    }));
+    schema["minProperties"] = 1.into();
+    let expected = "root: object of 1.. members
+  price: number 0.. in steps of 0.01
+  pack: integer in steps of 6
+";
+    assert_eq!(form(&schema).review().outline, expected);
+}
+
+#[test]
+fn what_the_branches_of_a_union_share_is_said_once() {
+    let branch = |name: &str| {
+        object(json!({"op": {"const": name}, "text": {"type": "string", "x-note": 1}}))
+    };
+    let review = form(&json!({"anyOf": [branch("add"), branch("cut")]})).review();
+    let listed = Vec::from_iter(review.exposures.iter().map(|it| it.what.as_str()));
+    let unknown = r#"the unknown keyword "x-note", which a validator may skip"#;
+    assert_eq!(listed, ["a string of any length", unknown]);
+}

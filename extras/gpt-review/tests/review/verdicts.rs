@@ -139,7 +139,7 @@ fn a_view_suits_its_consumer_and_only_widens() {
         );
     }
     assert_eq!(original.view(Mcp), schema);
-    let described = "How many.\n\nMust have a value of at least 1, a value of at most 9.";
+    let described = "How many.\n\nMust have a value from 1 to 9.";
     assert_eq!(
         original.view(Anthropic)["properties"]["n"],
         json!({"type": "integer", "description": described})
@@ -252,5 +252,46 @@ fn a_view_does_not_tell_of_bounds_that_no_reply_reaches() {
         json!({"n": {"type": "number"}, "list": {"type": "array", "items": {"type": "string"}}});
     for consumer in [OpenAi, Anthropic, Gemini, Xgrammar] {
         assert_eq!(form.view(consumer), object(bare.clone()), "{consumer}");
+    }
+}
+
+#[test]
+fn a_view_tells_the_bounds_of_one_measure_in_one_phrase() {
+    for (schema, words) in [
+        (
+            json!({"type": "integer", "multipleOf": 5, "minimum": 1, "maximum": 90}),
+            "a value from 1 to 90 that is a multiple of 5",
+        ),
+        (
+            json!({"type": "integer", "multipleOf": 5}),
+            "a value that is a multiple of 5",
+        ),
+        (
+            json!({"type": "number", "exclusiveMinimum": 0, "maximum": 1}),
+            "a value above 0 and at most 1",
+        ),
+        (
+            json!({"type": "number", "minimum": 0, "maximum": 1e300}),
+            "a value of at least 0",
+        ),
+        (
+            json!({"type": "string", "minLength": 1, "maxLength": 9}),
+            "1 to 9 characters",
+        ),
+        (
+            json!({"type": "string", "minLength": 0, "maxLength": 1}),
+            "at most 1 character",
+        ),
+        (
+            json!({"type": "array", "items": tag("a"), "minItems": 3, "maxItems": 3}),
+            "exactly 3 items",
+        ),
+        (
+            json!({"type": "object", "propertyNames": {"minLength": 1, "maxLength": 9}}),
+            "keys with 1 to 9 characters",
+        ),
+    ] {
+        let view = form(&schema).view(Anthropic);
+        assert_eq!(view["description"], format!("Must have {words}."));
     }
 }

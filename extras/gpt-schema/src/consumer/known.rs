@@ -35,6 +35,8 @@ pub enum Treatment {
 enum Features {
     /// Names, with spaces between them.
     Keywords(&'static str),
+    /// The keywords that change no verdict.
+    Annotations,
     /// Those that JSON Schema defines.
     OtherKeywords,
     /// Those that it does not.
@@ -51,8 +53,6 @@ const BASICS: &str = "type enum properties required additionalProperties items a
 const ITEM_COUNTS: &str = "minItems maxItems";
 const STRINGS: &str = "minLength maxLength pattern";
 const ENDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum";
-const ANNOTATIONS: &str = "$anchor $comment $id $schema contentEncoding contentMediaType default \
-    definitions deprecated examples readOnly writeOnly";
 /// Keywords of older drafts, OpenAPI and Gemini, which are foreign wherever no row names them.
 const DIALECTS: &str = "additionalItems dependencies nullable propertyOrdering";
 const COMMON_FORMATS: &str = "date-time time date duration email hostname ipv4 ipv6 uuid";
@@ -131,7 +131,7 @@ const GRAMMARS: &[Row] = &[
     (Enforces, Run, Keywords(ITEM_COUNTS)),
     (Enforces, Run, Keywords(STRINGS)),
     (Enforces, Run, Keywords(ENDS)),
-    (Enforces, Run, Keywords(ANNOTATIONS)),
+    (Enforces, Run, Annotations),
     (Misreads, Run, Keywords("allOf oneOf nullable")),
     (Ignores, Run, Keywords("additionalItems dependencies")),
     (Ignores, Run, OtherKeywords),
@@ -165,7 +165,7 @@ const LLGUIDANCE: &[Row] = &[
     (Enforces, Run, Keywords(ITEM_COUNTS)),
     (Enforces, Run, Keywords(STRINGS)),
     (Enforces, Run, Keywords(ENDS)),
-    (Enforces, Run, Keywords(ANNOTATIONS)),
+    (Enforces, Run, Annotations),
     (Refuses, Run, OtherKeywords),
     (Refuses, Run, Keywords("dependencies")),
     (Misreads, Run, Keywords("nullable")),
@@ -248,6 +248,7 @@ impl Feature {
             (Keywords(names), Self::Keyword(Some(name)))
             | (Formats(names), Self::Format(Some(name))) => names.split(' ').any(|it| it == name),
             (Patterns(listed), Self::Pattern(syntax)) => listed.contains(&syntax),
+            (Annotations, Self::Keyword(name)) => name.is_some_and(keyword::is_annotation),
             (OtherKeywords, Self::Keyword(name)) => name.is_some_and(keyword::is_known),
             (ForeignKeywords, Self::Keyword(name)) => !name.is_some_and(keyword::is_known),
             (OtherFormats, Self::Format(_))

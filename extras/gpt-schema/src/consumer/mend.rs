@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{
     spelling::Spelling,
-    words::{in_words, tell},
+    words::{bounds_in_words, in_words, tell},
 };
 use crate::keyword::{self, descendants, elements, entries};
 
@@ -39,6 +39,14 @@ pub fn loosen(schema: &mut Map<String, Value>, keyword: &str) {
         "prefixItems" => flatten_tuple(schema, &value),
         _ if !keyword::is_constraint(keyword) => drop(schema.shift_remove(keyword)),
         _ => describe(schema, keyword),
+    }
+}
+
+/// Says in one phrase those of `keywords` that are still there. They are all of one kin.
+pub fn loosen_bounds<'a>(schema: &mut Map<String, Value>, keywords: impl Iterator<Item = &'a str>) {
+    let bounds = keywords.filter_map(|it| schema.shift_remove_entry(it));
+    if let Some(words) = bounds_in_words(&bounds.collect()) {
+        tell(schema, &words);
     }
 }
 

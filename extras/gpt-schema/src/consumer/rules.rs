@@ -150,7 +150,12 @@ pub fn fix_for(feature: Feature, outcome: Outcome) -> &'static str {
         Feature::Keyword(Some(
             "definitions" | "const" | "nullable" | "dependencies" | "additionalItems",
         )) => RESPELL,
-        Feature::Keyword(name) if !name.is_some_and(keyword::is_constraint) => "remove it",
+        Feature::Keyword(None) => {
+            "correct that keyword's spelling, or remove it if it is only a note"
+        }
+        Feature::Keyword(Some(name)) if !keyword::is_constraint(name) => {
+            "remove that keyword, which changes no verdict"
+        }
         Feature::Pattern(Syntax::Unanchored) => "start it with `^` and end it with `$`",
         Feature::Pattern(_) => {
             "send a view, which respells the pattern or has it in a description (`gptform view`)"
@@ -313,7 +318,7 @@ pub const RULES: &[Rule] = &[
         keywords: &["$ref"], when: |s| s.has_beside("$ref", keyword::is_constraint),
         effect: "is sent no constraint beside `$ref` by its own client", mend: Edit(mend::isolate_reference), ..RULE },
     Rule { who: &[(OpenAi, Fails, Source)], keywords: &["$id"], when: |s| !s.is_root(),
-        effect: "refuses `$id` below the root", fix: "remove it", ..RULE },
+        effect: "refuses `$id` below the root", fix: "remove that keyword", ..RULE },
     Rule { who: GRAMMARS_FAIL, keywords: &["$ref"], even_unread: true,
         when: |s| s.value.as_str().is_some_and(|it| it == "#" || it.contains(['%', '~'])),
         effect: "refuses a reference to `#`, or with an escape", fix: RESPELL, mend: Redefine, ..RULE },
@@ -326,7 +331,7 @@ pub const RULES: &[Rule] = &[
         effect: "is known to follow a reference only to a definition at the root", fix: RESPELL, mend: Redefine, ..RULE },
     Rule { who: &[(LlamaCpp, Fails, Run), (Ollama, Fails, Run), (Llguidance, Fails, Run)],
         keywords: &["$ref"], when: |s| s.closes_empty_cycle,
-        effect: "cannot take a `$ref` cycle that passes no list or object", fix: "remove it", ..RULE },
+        effect: "cannot take a `$ref` cycle that passes no list or object", fix: "remove that reference", ..RULE },
     Rule { who: &[(Anthropic, Fails, Doc)], when: |s| s.closes_cycle,
         effect: "refuses a `$ref` cycle", fix: "unroll it, as `#[form(depth = N)]` does", ..FIRM },
     Rule { who: &[(Gemini, Fails, Source)], when: |s| s.closes_required_cycle,
@@ -446,7 +451,7 @@ pub const RULES: &[Rule] = &[
     // Other keywords
     Rule { who: &[(Claude, Fails, Run)],
         keywords: &["$schema"], when: |s| !s.value.as_str().is_some_and(|it| it.contains("/draft-07/")),
-        effect: "refuses any `$schema` but draft-07", fix: "remove it", ..RULE },
+        effect: "refuses any `$schema` but draft-07", fix: "remove that keyword", ..RULE },
     Rule { who: &[(Llguidance, Fails, Run)], keywords: COUNTS, when: |s| !s.value.is_u64(),
         effect: "refuses a count that is written with a fraction, as in `3.0`", ..RULE },
 

@@ -32,6 +32,8 @@ pub struct Hit<'a> {
     pub fix: &'static str,
     /// The change to the body's shape that avoids it.
     pub reshape: Option<Reshape>,
+    /// The keyword or format at fault, if it is one that `effect` cannot name.
+    pub unknown: Option<&'a str>,
     /// The keyword at fault, unless it is the schema as a whole.
     pub(super) keyword: Option<&'a str>,
     pub(super) mend: Mend,
@@ -120,6 +122,7 @@ impl<'a> Survey<'a> {
                         effect: rule.effect,
                         fix: rule.fix,
                         reshape: rule.reshape,
+                        unknown: None,
                         keyword: whole.is_none().then_some(keyword),
                         mend: rule.mend,
                     });
@@ -161,6 +164,11 @@ fn apply_lists<'s>(consumer: Consumer, site: &'s Site<'s>, first: usize, hits: &
                     effect: feature.effect(treatment),
                     fix: rules::fix_for(feature, outcome),
                     reshape: None,
+                    unknown: match feature {
+                        Feature::Keyword(None) => Some(keyword),
+                        Feature::Format(None) => value.as_str(),
+                        _ => None,
+                    },
                     keyword: Some(keyword),
                     mend: Mend::Describe,
                 });

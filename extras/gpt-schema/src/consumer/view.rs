@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::{
     Consumer, Outcome, Survey,
-    mend::{loosen, make_optional},
+    mend::{loosen, loosen_bounds, make_optional},
     rules::Mend,
+    words::kin,
 };
 use crate::keyword::{self, descendants, entries, subschemas};
 
@@ -93,17 +94,23 @@ fn apply(view: &mut Value, mut edits: Vec<Edit>) {
         let both_describe = matches!((a.mend, b.mend), (Mend::Describe, Mend::Describe));
         both_describe && (&a.pointer, &a.keyword) == (&b.pointer, &b.keyword)
     });
-    for Edit {
-        pointer,
-        keyword,
-        mend,
-    } in edits
-    {
-        match (mend, view.pointer_mut(&pointer)) {
-            (Mend::Describe, Some(Value::Object(schema))) => loosen(schema, &keyword),
-            (Mend::Edit(edit), Some(schema)) => edit(schema),
-            (Mend::Optional, _) => make_optional(view, &pointer),
-            _ => {}
+    for together in edits.chunk_by(|a, b| a.pointer == b.pointer) {
+        let described = together
+            .iter()
+            .filter(|it| matches!(it.mend, Mend::Describe));
+        let described = described.map(|it| it.keyword.as_str());
+        for edit in together {
+            match (edit.mend, view.pointer_mut(&edit.pointer)) {
+                (Mend::Describe, Some(Value::Object(schema))) => match kin(&edit.keyword) {
+                    Some(kin) => {
+                        loosen_bounds(schema, described.clone().filter(|it| kin.contains(it)));
+                    }
+                    None => loosen(schema, &edit.keyword),
+                },
+                (Mend::Edit(edit), Some(schema)) => edit(schema),
+                (Mend::Optional, _) => make_optional(view, &edit.pointer),
+                _ => {}
+            }
         }
     }
 }

@@ -8,6 +8,19 @@ pub const SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
 const OPENING: &str = "Must have ";
 
+const COUNTS: &[([&str; 2], &str)] = &[
+    (["minLength", "maxLength"], "character"),
+    (["minItems", "maxItems"], "item"),
+    (["minProperties", "maxProperties"], "member"),
+];
+const VALUE: &[&str] = &[
+    "minimum",
+    "exclusiveMinimum",
+    "maximum",
+    "exclusiveMaximum",
+    "multipleOf",
+];
+
 /// Whether a bound is so far out that no model's reply comes near it.
 pub fn is_vast(keyword: &str, value: &Value) -> bool {
     let value = value.as_f64().unwrap_or(0.0);
@@ -32,22 +45,53 @@ pub fn tell(schema: &mut Map<String, Value>, words: &str) {
     schema.insert("description".into(), text.into());
 }
 
+/// The keywords that bound one measure, which one phrase tells of.
+pub fn kin(keyword: &str) -> Option<&'static [&'static str]> {
+    let counts = COUNTS.iter().map(|it| &it.0[..]);
+    counts.chain([VALUE]).find(|it| it.contains(&keyword))
+}
+
+/// What follows "Must have" for `bounds`, which are all of one [`kin`].
+pub fn bounds_in_words(bounds: &Map<String, Value>) -> Option<String> {
+    let get = |keyword: &str| {
+        let is_telling = |it: &&Value| !keyword::is_idle(keyword, it) && !is_vast(keyword, it);
+        bounds.get(keyword).filter(is_telling)
+    };
+    for ([min, max], noun) in COUNTS {
+        let (count, last) = match (get(min), get(max)) {
+            (None, None) => continue,
+            (Some(min), None) => (format!("at least {min}"), min),
+            (None, Some(max)) => (format!("at most {max}"), max),
+            (Some(min), Some(max)) if min == max => (format!("exactly {max}"), max),
+            (Some(min), Some(max)) => (format!("{min} to {max}"), max),
+        };
+        let plural = if last == 1 { "" } else { "s" };
+        return Some(format!("{count} {noun}{plural}"));
+    }
+    let ends = ["at least", "above", "at most", "below"]
+        .into_iter()
+        .zip(VALUE);
+    let ends = ends.filter_map(|(words, keyword)| Some(format!("{words} {}", get(keyword)?)));
+    let ends = Vec::from_iter(ends);
+    let range = match (get("minimum"), get("maximum")) {
+        (Some(min), Some(max)) if ends.len() == 2 => format!(" from {min} to {max}"),
+        _ if ends.is_empty() => String::new(),
+        _ if ends[0].starts_with("at") => format!(" of {}", ends.join(" and ")),
+        _ => format!(" {}", ends.join(" and ")),
+    };
+    match get("multipleOf") {
+        Some(factor) => Some(format!("a value{range} that is a multiple of {factor}")),
+        None => (!ends.is_empty()).then(|| format!("a value{range}")),
+    }
+}
+
 /// What follows "Must have", unless the keyword tells a model nothing.
 pub fn in_words(keyword: &str, value: &Value) -> Option<String> {
-    let plural = if value == 1 { "" } else { "s" };
     Some(match keyword {
-        _ if keyword::is_idle(keyword, value) || is_vast(keyword, value) => return None,
-        "minLength" => format!("at least {value} character{plural}"),
-        "maxLength" => format!("at most {value} character{plural}"),
-        "minItems" => format!("at least {value} item{plural}"),
-        "maxItems" => format!("at most {value} item{plural}"),
-        "minProperties" => format!("at least {value} member{plural}"),
-        "maxProperties" => format!("at most {value} member{plural}"),
-        "minimum" => format!("a value of at least {value}"),
-        "maximum" => format!("a value of at most {value}"),
-        "exclusiveMinimum" => format!("a value above {value}"),
-        "exclusiveMaximum" => format!("a value below {value}"),
-        "multipleOf" => format!("a multiple of {value}"),
+        _ if kin(keyword).is_some() => {
+            bounds_in_words(&Map::from_iter([(keyword.to_owned(), value.clone())]))?
+        }
+        _ if keyword::is_idle(keyword, value) => return None,
         "uniqueItems" => "no repeated item".to_owned(),
         "enum" => format!("one of the values {value}"),
         "const" => format!("the value {value}"),
@@ -61,12 +105,18 @@ pub fn in_words(keyword: &str, value: &Value) -> Option<String> {
 }
 
 fn all_in_words<'a>(schemas: impl IntoIterator<Item = &'a Value>) -> Option<String> {
-    let bounds = schemas
-        .into_iter()
-        .flat_map(entries)
-        .filter(|it| it.0 != "type");
-    let words: Vec<_> = bounds
-        .filter_map(|(keyword, value)| in_words(keyword, value))
-        .collect();
+    let mut words = Vec::new();
+    for schema in schemas {
+        for (keyword, value) in entries(schema).filter(|it| it.0 != "type") {
+            let phrase = match kin(keyword) {
+                Some(kin) => {
+                    let bounds = entries(schema).filter(|it| kin.contains(&it.0));
+                    bounds_in_words(&bounds.map(|it| (it.0.to_owned(), it.1.clone())).collect())
+                }
+                None => in_words(keyword, value),
+            };
+            words.extend(phrase.filter(|it| !words.contains(it)));
+        }
+    }
     (!words.is_empty()).then(|| words.join(" and "))
 }

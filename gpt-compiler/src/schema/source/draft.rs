@@ -1,6 +1,6 @@
 //! The drafts of JSON Schema, and the keywords that each defines.
 
-use gpt_schema::keyword::{ANNOTATIONS, is_constraint};
+use gpt_schema::keyword::{is_annotation, is_constraint};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +63,7 @@ impl Draft {
 
     /// Whether the keyword only names, holds or describes. Those of later drafts do no harm.
     pub fn annotates(self, keyword: &str) -> bool {
-        ANNOTATIONS.contains(&keyword)
+        is_annotation(keyword)
             || matches!(
                 keyword,
                 "$dynamicAnchor" | "$recursiveAnchor" | "$vocabulary"
