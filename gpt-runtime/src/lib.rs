@@ -103,6 +103,7 @@ pub mod __private {
         Check, FirstPass, Join, Levels, Members, Mode, Names, Nesting, Reader, Scalar, Step, Table,
         Tagging, first_pass, nearest, object, run,
     };
+    pub use crate::rejection::write_place;
     #[cfg(feature = "schemars")]
     pub mod schemars {
         pub use crate::schemars::*;

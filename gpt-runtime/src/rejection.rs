@@ -83,18 +83,23 @@ impl Rejection {
 
 impl Display for Rejection {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        /// A body can make its pointer as long as it likes.
-        const SHOWN: usize = 200;
-
-        let (offset, pointer, reason) = (self.offset(), self.pointer(), self.reason());
-        if pointer.is_empty() {
-            return write!(f, "at byte {offset}: {reason}");
-        }
-        f.write_str("at ")?;
-        let cut = pointer.chars().nth(SHOWN).map(|_| '…');
-        one_line(pointer.chars().take(SHOWN).chain(cut), f)?;
-        write!(f, " (byte {offset}): {reason}")
+        write_place(f, self.pointer(), self.offset())?;
+        write!(f, "{}", self.reason())
     }
+}
+
+/// Begins the line that tells of a place in a body.
+pub fn write_place(f: &mut Formatter<'_>, pointer: &str, offset: usize) -> fmt::Result {
+    /// A body can make its pointer as long as it likes.
+    const SHOWN: usize = 200;
+
+    if pointer.is_empty() {
+        return write!(f, "at byte {offset}: ");
+    }
+    f.write_str("at ")?;
+    let cut = pointer.chars().nth(SHOWN).map(|_| '…');
+    one_line(pointer.chars().take(SHOWN).chain(cut), f)?;
+    write!(f, " (byte {offset}): ")
 }
 
 fn one_line(mut text: impl Iterator<Item = char>, f: &mut Formatter<'_>) -> fmt::Result {

@@ -39,6 +39,14 @@ struct Note {
 
 /// Asks once at a server that sends `events`. Returns the request's first line and its body too.
 async fn ask(name: &str, events: &[Value]) -> (Result<Answer<Note>, AskError>, String, Value) {
+    ask_for_status(name, "200 OK", events).await
+}
+
+async fn ask_for_status(
+    name: &str,
+    status: &str,
+    events: &[Value],
+) -> (Result<Answer<Note>, AskError>, String, Value) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client =
         Client::builder().with_auth_resolver_fn(|_| Ok(Some(AuthData::from_single("test"))));
@@ -60,9 +68,9 @@ async fn ask(name: &str, events: &[Value]) -> (Result<Answer<Note>, AskError>, S
         .find_map(|line| line.strip_prefix("content-length: "));
     let mut body = vec![0; length.unwrap().parse().unwrap()];
     socket.read_exact(&mut body).await.unwrap();
-    let mut reply =
-        "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n"
-            .to_owned();
+    let mut reply = format!(
+        "HTTP/1.1 {status}\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n"
+    );
     for event in events {
         if let Some(name) = event["type"].as_str() {
             reply += &format!("event: {name}\n");
@@ -101,6 +109,20 @@ async fn ollama_is_held_to_the_form_itself() {
         request["response_format"]["json_schema"]["schema"],
         Note::SCHEMA.parse::<Value>().unwrap()
     );
+}
+
+#[tokio::test]
+async fn an_error_from_ollama_names_no_other_provider() {
+    let lacking = json!({"error": {"message": "model 'lama3.2' not found"}});
+    for status in ["404 Not Found", "200 OK"] {
+        let (answer, ..) = ask_for_status("lama3.2", status, std::slice::from_ref(&lacking)).await;
+        let error = answer.unwrap_err().to_string();
+        assert!(
+            error.contains("Ollama") && error.contains("not found"),
+            "{error}"
+        );
+        assert!(!error.contains("OpenAI"), "{error}");
+    }
 }
 
 #[tokio::test]

@@ -5,13 +5,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gpt_schema::pointer;
-
 use crate::Error;
 use crate::decimal::Decimal;
 use crate::matcher::Matcher;
 use crate::model::{Count, Id, Kind, List, Literal, Map, Model};
 use crate::plan::Plan;
+use crate::route::{Leg, Route};
 
 /// A value for [`Extractor::choices`](crate::Extractor::choices): any string or integer converts to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,18 +47,14 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
     if values.is_empty() {
         return Err(refused("there must be at least one choice".into()));
     }
-    if !path.is_empty() && !path.starts_with('/') {
-        return Err(refused(
-            "a path is a JSON Pointer, so it begins with `/`".into(),
-        ));
-    }
+    let route = Route::new(&plan.model, path)
+        .map_err(|advice| refused(format!("the form has no such place; {advice}")))?;
     let mut narrower = Narrower {
         plan,
         model: plan.model.clone(),
-        steps: pointer::steps(path).collect(),
+        legs: &route.legs,
         used: vec![false; values.len()],
         values,
-        places: Vec::new(),
         done: HashMap::new(),
     };
     let root = narrower.narrow(plan.model.root, 0).map_err(refused)?;
@@ -67,16 +62,10 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
         mut model,
         values,
         used,
-        places,
         ..
     } = narrower;
-    if places.is_empty() {
-        return Err(refused(
-            "the form has no such place; `*` stands for any item of a list".into(),
-        ));
-    }
     if let Some((value, _)) = values.iter().zip(used).find(|(_, used)| !used) {
-        let due = crate::phrase::expected(&plan.model, &places);
+        let due = crate::phrase::expected(&plan.model, &Vec::from_iter(route.ends));
         return Err(refused(format!(
             "the form does not admit {value} here, but only {due}"
         )));
@@ -88,12 +77,10 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
 struct Narrower<'a> {
     plan: &'a Plan,
     model: Model,
-    steps: Vec<String>,
+    legs: &'a [Leg],
     values: Vec<Literal>,
     /// Which of the values some place admits.
     used: Vec<bool>,
-    /// The nodes at the end of the path.
-    places: Vec<Id>,
     done: HashMap<(Id, usize), Option<Id>>,
 }
 
@@ -122,12 +109,12 @@ impl Narrower<'_> {
                 },
                 target: narrowed,
             }),
-            _ if depth == self.steps.len() => {
+            _ if depth == self.legs.len() => {
                 let listed = self.list(id);
                 self.done.insert((id, depth), listed);
                 return Ok(listed);
             }
-            kind => self.within(kind.clone(), depth)?,
+            _ => self.within(id, depth)?,
         };
         let narrowed = kind.map(|kind| {
             match kind.children() == node.kind.children() && !emptied(&kind, &node.kind) {
@@ -140,34 +127,30 @@ impl Narrower<'_> {
     }
 
     /// Takes one step into an array or an object.
-    fn within(&mut self, mut kind: Kind, depth: usize) -> Result<Option<Kind>, String> {
-        let step = self.steps[depth].clone();
-        let takes = |name: &str| step == "*" || step == name;
+    fn within(&mut self, id: Id, depth: usize) -> Result<Option<Kind>, String> {
+        let leg = &self.legs[depth];
+        let (step, positions) = (&leg.step, leg.positions(id));
+        let mut kind = self.plan.model[id].kind.clone();
         match &mut kind {
+            _ if positions.is_empty() => {}
             Kind::Struct(members) => {
-                for index in (0..members.len()).rev() {
-                    if takes(&members[index].name) {
-                        match self.narrow(members[index].value, depth + 1)? {
-                            Some(value) => members[index].value = value,
-                            None if members[index].required => return Ok(None),
-                            None => drop(members.remove(index)),
-                        }
+                for &index in positions.iter().rev() {
+                    match self.narrow(members[index].value, depth + 1)? {
+                        Some(value) => members[index].value = value,
+                        None if members[index].required => return Ok(None),
+                        None => drop(members.remove(index)),
                     }
                 }
             }
             Kind::Tuple(parts) => {
-                for (_, part) in parts
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|it| takes(&it.0.to_string()))
-                {
-                    let Some(narrowed) = self.narrow(*part, depth + 1)? else {
+                for &index in positions {
+                    let Some(narrowed) = self.narrow(parts[index], depth + 1)? else {
                         return Ok(None);
                     };
-                    *part = narrowed;
+                    parts[index] = narrowed;
                 }
             }
-            Kind::List(_) if step.parse::<usize>().is_ok() => {
+            Kind::List(_) if step != "*" => {
                 return Err(format!(
                     "one item of a list cannot be narrowed; write `*` for `{step}`"
                 ));
@@ -184,7 +167,7 @@ impl Narrower<'_> {
                 value: entry,
                 count,
                 ..
-            }) if step == "*" => match self.narrow(*entry, depth + 1)? {
+            }) => match self.narrow(*entry, depth + 1)? {
                 Some(narrowed) => *entry = narrowed,
                 None if count.min > 0 => return Ok(None),
                 None => {
@@ -201,7 +184,6 @@ impl Narrower<'_> {
 
     /// Replaces a node at the end of the path with the choices that it admits.
     fn list(&mut self, id: Id) -> Option<Id> {
-        self.places.push(id);
         let node = &self.plan.model[id];
         // `null` stays, and so does a value of a type that there are no choices for.
         let same_type =

@@ -16,6 +16,13 @@ impl Error {
             reason: reason.into(),
         }
     }
+
+    /// For `gptform`, whose form may be a copy: the same error, at the place that `origin` gives for its own.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn moved(self, origin: impl FnOnce(&str) -> String) -> Self {
+        Self::at(origin(&self.pointer), self.reason)
+    }
 }
 
 impl Display for Error {

@@ -1,8 +1,9 @@
 //! What is wrong with a body, and where.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 use std::ops::Deref;
 
+use gpt_runtime::__private::write_place;
 use gpt_runtime::Rejection;
 
 /// One thing that is wrong with a body. It prints as a line that a model can act on.
@@ -81,7 +82,8 @@ impl Fault {
         &self.0.reason
     }
 
-    /// Whether [`repair`](crate::Extractor::repair) mends some faults like this one.
+    /// Whether [`repair`](crate::Extractor::repair) mends some faults like this one. A value that is
+    /// not listed counts only if it is, or can become, another spelling of one that is.
     ///
     /// After a stream has refused such a fault, the whole reply may still be worth having.
     #[must_use]
@@ -109,25 +111,6 @@ impl Display for Fault {
 }
 
 impl std::error::Error for Fault {}
-
-/// Begins a line as a [`Rejection`] does.
-pub(crate) fn write_place(f: &mut Formatter<'_>, pointer: &str, offset: usize) -> fmt::Result {
-    /// A body can make its pointer as long as it likes.
-    const SHOWN: usize = 200;
-
-    if pointer.is_empty() {
-        return write!(f, "at byte {offset}: ");
-    }
-    f.write_str("at ")?;
-    for (index, c) in pointer.chars().take(SHOWN + 1).enumerate() {
-        match c {
-            _ if index == SHOWN => f.write_char('…')?,
-            '"' | '\'' | '\\' => f.write_char(c)?,
-            _ => c.escape_debug().fmt(f)?,
-        }
-    }
-    write!(f, " (byte {offset}): ")
-}
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident $name:literal,)*) => {

@@ -38,6 +38,7 @@ mod model;
 mod phrase;
 mod plan;
 mod problem;
+mod route;
 mod stream;
 mod survey;
 mod view;

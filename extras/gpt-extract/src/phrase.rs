@@ -130,10 +130,10 @@ fn first(all: &[String]) -> String {
     }
 }
 
-/// A question about the one of `known` that `written` is most likely a slip for, or nothing.
-pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> String {
-    let meant = written.and_then(|written| gpt_runtime::__private::nearest(written, known));
-    meant.map_or_else(String::new, |meant| format!("did you mean {meant:?}? "))
+/// A question about the one of `known` that `written` is most likely a slip for.
+pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> Option<String> {
+    let meant = gpt_runtime::__private::nearest(written?, known)?;
+    Some(format!("did you mean {meant:?}?"))
 }
 
 fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

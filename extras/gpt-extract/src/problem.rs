@@ -7,7 +7,7 @@ use gpt_runtime::{Rule, Types};
 use crate::json::Broken;
 use crate::model::{Bound, Id};
 use crate::phrase::{expected, listed, nearest, values};
-use crate::plan::{Outside, Plan, Runs, Slot, TextRule};
+use crate::plan::{Folded, Outside, Plan, Runs, Slot, TextRule};
 use crate::{ChangeKind, Fault, FaultKind};
 
 /// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
@@ -93,7 +93,18 @@ impl Problem {
 
     pub fn fault(&self, plan: &Plan, offset: usize, pointer: String) -> Fault {
         let (kind, reason) = self.words(plan);
-        Fault::new(kind, offset, pointer, reason)
+        let fault = Fault::new(kind, offset, pointer, reason);
+        let (due, written) = match self {
+            Self::UnknownValue { due, written } => (due.clone(), written.as_deref()),
+            Self::Number(id, Outside::Unlisted) => (vec![*id], None),
+            Self::Tag {
+                union,
+                name,
+                written: Some(written),
+            } => (tags(plan, *union, name), written.as_deref()),
+            _ => return fault,
+        };
+        fault.mendable(due.iter().any(|&id| may_mend(plan.slot(id), written, true)))
     }
 
     fn words(&self, plan: &Plan) -> (FaultKind, String) {
@@ -128,10 +139,8 @@ impl Problem {
             ),
             Self::UnknownValue { due: ids, written } => {
                 let hint = nearest(written.as_deref(), &values(&plan.model, ids));
-                (
-                    Kind::UnknownValue,
-                    format!("unknown value; {hint}expected {}", due(ids)),
-                )
+                let hint = hint.unwrap_or_else(|| format!("expected {}", due(ids)));
+                (Kind::UnknownValue, format!("unknown value; {hint}"))
             }
             Self::Pattern(position) => match &plan.patterns[*position] {
                 pattern if let Some(format) = pattern.format => (
@@ -170,8 +179,8 @@ impl Problem {
                 let names = names(shapes);
                 let reason = match nearest(written.as_deref(), &names) {
                     _ if names.is_empty() => "this object has no members".to_owned(),
-                    hint if hint.is_empty() => format!("the members are {}", listed(&names)),
-                    hint => hint.trim_end().to_owned(),
+                    None => format!("the members are {}", listed(&names)),
+                    Some(hint) => hint,
                 };
                 (Kind::UnknownMember, format!("unknown member; {reason}"))
             }
@@ -193,12 +202,7 @@ impl Problem {
                 name,
                 written,
             } => {
-                let shapes = plan.slot(*union).objects.iter();
-                let tags = shapes.filter_map(|&shape| {
-                    let members = plan.shapes[shape].members()?;
-                    Some(members.fields[members.names.find(name.as_bytes())?].value)
-                });
-                let tags: Vec<_> = tags.collect();
+                let tags = tags(plan, *union, name);
                 match written.clone() {
                     Some(written) => Self::UnknownValue { due: tags, written }.words(plan),
                     None => missing(name, &due(&tags)),
@@ -244,6 +248,31 @@ impl From<Broken> for Problem {
             Broken::Values(most) => return Self::Values(most),
         })
     }
+}
+
+/// The places of the member `name` in the objects of a union.
+fn tags(plan: &Plan, union: Id, name: &str) -> Vec<Id> {
+    let shapes = plan.slot(union).objects.iter();
+    let tags = shapes.filter_map(|&shape| {
+        let members = plan.shapes[shape].members()?;
+        Some(members.fields[members.names.find(name.as_bytes())?].value)
+    });
+    tags.collect()
+}
+
+/// Whether repair may wrap, unquote or respell a value that `slot` does not list. If that is a string, `text`
+/// is all of it once it has `ended`, and else its start.
+pub(crate) fn may_mend(slot: &Slot, text: Option<&str>, ended: bool) -> bool {
+    let may_unquote = |text: &str| match text.trim_start().bytes().next() {
+        None => !ended,
+        Some(b'"' | b'n' | b'N') => false,
+        Some(first) => slot.takes(first.to_ascii_lowercase()),
+    };
+    let may_respell = |text| match ended {
+        true => matches!(slot.words.fold(text), Folded::One(_)),
+        false => slot.words.any_folded_from(text),
+    };
+    slot.takes(b'[') || text.is_some_and(|text| may_unquote(text) || may_respell(text))
 }
 
 fn missing(name: &str, due: &str) -> (FaultKind, String) {

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::json::Json;
 use crate::model::{Id, Model};
+use crate::route::Route;
 
 /// Gives the first of a node's branches that admits a value.
 pub(crate) type Branch<'a> = dyn FnMut(Id, &Json) -> Id + 'a;
@@ -28,6 +29,6 @@ pub(crate) trait View: Send + Sync {
     /// Whether [`Self::back`] ever changes a value.
     fn reshapes(&self) -> bool;
 
-    /// Where the form's lists at `path` are written. In both, `*` is any index or name.
-    fn lists(&self, path: &str) -> Vec<String>;
+    /// Where the form's lists at the end of `route` are written, as paths.
+    fn lists(&self, route: &Route) -> Vec<String>;
 }

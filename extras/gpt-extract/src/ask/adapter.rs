@@ -76,19 +76,15 @@ impl Genai {
         Self { options, ..self }
     }
 
-    /// Where a request goes, and with which options.
-    async fn route(&self, schema: Value) -> Result<(ServiceTarget, ChatOptions), ClientError> {
-        let mut target = self
-            .client
-            .resolve_service_target(self.name.as_str())
-            .await?;
+    /// Where a request for `target` goes, and with which options.
+    fn route(&self, mut target: ServiceTarget, schema: Value) -> (ServiceTarget, ChatOptions) {
         target.endpoint = self.endpoint.clone().unwrap_or(target.endpoint);
         let mut options = self.options.clone();
         if target.model.adapter_kind != AdapterKind::Ollama {
-            return Ok((
+            return (
                 target,
                 options.with_response_format(JsonSpec::new("answer", schema)),
-            ));
+            );
         }
         // genai gives Ollama's own API no schema, and makes every member required on the way to
         // OpenAI's. Ollama serves that one too, so the schema goes there, past genai.
@@ -106,13 +102,18 @@ impl Genai {
             .unwrap_or_default();
         extra["response_format"] =
             json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
-        Ok((target, options.with_extra_body(extra)))
+        (target, options.with_extra_body(extra))
     }
 }
 
 impl Model for &Genai {
     async fn reply(&mut self, request: Request) -> Result<Reply, ClientError> {
-        let (target, mut options) = self.route(serde_json::from_str(&request.schema)?).await?;
+        let target = self
+            .client
+            .resolve_service_target(self.name.as_str())
+            .await?;
+        let provider = target.model.adapter_kind;
+        let (target, mut options) = self.route(target, serde_json::from_str(&request.schema)?);
         // genai has no event for OpenAI's refusals, so they are taken from its frames.
         let (refuse, refusals) = mpsc::channel();
         if options.raw_frame_sink.is_none() {
@@ -139,8 +140,10 @@ impl Model for &Genai {
         let events = self
             .client
             .exec_chat_stream(target, request, Some(&options))
-            .await?
-            .stream;
+            .await
+            .map_err(|error| of_provider(provider, error))?
+            .stream
+            .map_err(move |error| of_provider(provider, error));
         let parts = events.map_ok(move |event| {
             let parts: Vec<_> = refusals.try_iter().chain(part(event)).collect();
             stream::iter(parts).map(Ok::<_, genai::Error>)
@@ -158,6 +161,20 @@ impl Model for &Genai {
             _ => Consumer::OpenAi,
         })
     }
+}
+
+/// Makes an error name the model's own provider, whichever adapter carried the request.
+fn of_provider(provider: AdapterKind, mut error: genai::Error) -> genai::Error {
+    use genai::Error::*;
+    if let WebModelCall { model_iden, .. }
+    | WebStream { model_iden, .. }
+    | StreamParse { model_iden, .. }
+    | ChatResponse { model_iden, .. }
+    | NoChatResponse { model_iden } = &mut error
+    {
+        model_iden.adapter_kind = provider;
+    }
+    error
 }
 
 fn part(event: ChatStreamEvent) -> Option<Part> {

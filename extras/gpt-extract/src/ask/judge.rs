@@ -15,7 +15,8 @@ pub(super) trait Judge {
     /// Takes `text`, whose last `new` bytes have just come. An error stops the reply.
     fn follow(&mut self, text: &str, new: usize) -> Result<(), Stop>;
 
-    fn partial(&self) -> Option<Partial<'_>> {
+    /// The value so far, if it has grown since this was last called.
+    fn grown(&mut self) -> Option<Partial<'_>> {
         None
     }
 }
@@ -35,6 +36,8 @@ pub(super) struct ByForm<T> {
     stream: Option<Stream<T>>,
     /// The value ended within this many bytes.
     end: Option<usize>,
+    /// The partial value that was last given, up to the brackets that close it.
+    given: String,
 }
 
 impl<T> ByForm<T> {
@@ -44,6 +47,7 @@ impl<T> ByForm<T> {
             repairs,
             stream: None,
             end: None,
+            given: String::new(),
         }
     }
 }
@@ -66,6 +70,7 @@ impl<T> Judge for ByForm<T> {
             stream
         };
         (self.stream, self.end) = (Some(stream), None);
+        self.given.clear();
     }
 
     fn follow(&mut self, text: &str, new: usize) -> Result<(), Stop> {
@@ -92,8 +97,14 @@ impl<T> Judge for ByForm<T> {
         }
     }
 
-    fn partial(&self) -> Option<Partial<'_>> {
-        Some(self.stream.as_ref()?.partial()).filter(|it| !it.is_empty())
+    fn grown(&mut self) -> Option<Partial<'_>> {
+        let partial = Some(self.stream.as_ref()?.partial()).filter(|it| !it.is_empty())?;
+        let mut text = partial.to_string();
+        text.truncate(
+            text.trim_end_matches([']', '}', ' ', '\t', '\r', '\n'])
+                .len(),
+        );
+        (std::mem::replace(&mut self.given, text) != self.given).then_some(partial)
     }
 }
 

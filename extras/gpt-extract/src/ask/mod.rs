@@ -81,8 +81,10 @@ pub struct Ask<'a> {
     max_faults: usize,
     repairs: bool,
     shows_schema: bool,
-    watch: Box<dyn FnMut(Progress<'_>) + Send + 'a>,
+    watch: Option<Box<Watch<'a>>>,
 }
+
+type Watch<'a> = dyn FnMut(Progress<'_>) + Send + 'a;
 
 impl<'a> Ask<'a> {
     /// `prompt` is the user's last turn.
@@ -94,7 +96,7 @@ impl<'a> Ask<'a> {
             max_faults: Faults::CAP,
             repairs: true,
             shows_schema: true,
-            watch: Box::new(|_| {}),
+            watch: None,
         }
     }
 
@@ -135,7 +137,7 @@ impl<'a> Ask<'a> {
     /// Has `watch` told of each try, of a streamed value as it grows, and of each rejection.
     pub fn watch(self, watch: impl FnMut(Progress<'_>) + Send + 'a) -> Self {
         Self {
-            watch: Box::new(watch),
+            watch: Some(Box::new(watch)),
             ..self
         }
     }
@@ -181,7 +183,7 @@ impl<'a> Ask<'a> {
 
         let mut attempts = Vec::new();
         let cause = loop {
-            (self.watch)(Progress::Asking(attempts.len() + 1));
+            self.tell(|| Progress::Asking(attempts.len() + 1));
             let request = Request {
                 messages: conversation.messages(),
                 schema: schema.to_owned(),
@@ -219,7 +221,7 @@ impl<'a> Ask<'a> {
                 }
                 Err(faults) => attempt.faults = faults,
             }
-            (self.watch)(Progress::Rejected(&attempt));
+            self.tell(|| Progress::Rejected(&attempt));
             conversation.reject(&attempt, self.max_faults);
             let was_cut_off = attempt.ending == Ending::CutOff;
             attempts.push(attempt);
@@ -232,6 +234,12 @@ impl<'a> Ask<'a> {
             }
         };
         Err(AskError { cause, attempts })
+    }
+
+    fn tell<'p>(&mut self, progress: impl FnOnce() -> Progress<'p>) {
+        if let Some(watch) = &mut self.watch {
+            watch(progress());
+        }
     }
 
     /// Reads one reply into `attempt`, and drops it. An error ends the loop.
@@ -259,9 +267,9 @@ impl<'a> Ask<'a> {
                 Part::Text(more) => {
                     attempt.text.push_str(&more);
                     let followed = judge.follow(&attempt.text, more.len());
-                    (self.watch)(Progress::Writing {
+                    self.tell(|| Progress::Writing {
                         text: &attempt.text,
-                        partial: judge.partial(),
+                        partial: judge.grown(),
                     });
                     let Err(stop) = followed else { continue };
                     if let Stop::Lost(faults) = stop {

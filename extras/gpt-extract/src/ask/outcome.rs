@@ -57,7 +57,7 @@ pub enum Progress<'a> {
     Writing {
         /// All of its text so far.
         text: &'a str,
-        /// The value so far, while the text has one that needs no repair.
+        /// The value so far, if it has grown since it was last given and needs no repair.
         partial: Option<Partial<'a>>,
     },
     /// A reply was rejected.

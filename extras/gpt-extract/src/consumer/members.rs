@@ -141,7 +141,10 @@ impl Builder<'_> {
 
     fn redescribe(&mut self, id: Id, description: Option<String>) -> Id {
         let (kind, undo) = (self.kind(id).clone(), self.built.undo[id.0].clone());
-        self.add_undone(description, kind, undo)
+        let copy = self.add_undone(description, kind, undo);
+        let origins = &mut self.built.origins;
+        origins.extend(origins.get(&id).map(|&origin| (copy, origin)));
+        copy
     }
 
     /// What `id` may be besides null, through the unions that are written in it, and whether

@@ -19,6 +19,7 @@ use self::there::There;
 use crate::json::Json;
 use crate::matcher::Matcher;
 use crate::model::{Id, Model};
+use crate::route::Route;
 use crate::survey::{self, Mode};
 use crate::view::{Branch, View};
 use crate::{Error, Extractor, Faults};
@@ -168,7 +169,7 @@ impl View for ConsumerView {
         !matches!(self.reshaped.undo[self.written().root.0], Undo::Nothing)
     }
 
-    fn lists(&self, path: &str) -> Vec<String> {
-        self.reshaped.lists(path)
+    fn lists(&self, route: &Route) -> Vec<String> {
+        self.reshaped.lists(route)
     }
 }

@@ -2,21 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use gpt_schema::pointer::{child, steps};
+use gpt_schema::pointer::child;
 
 use super::members::Blank;
-use super::reshape::{Reshaped, Undo, VALUE, Whole};
+use super::reshape::{Reshaped, Undo, Whole};
 use crate::model::{Id, Kind};
+use crate::route::Route;
 
 /// A written node, and the path to it.
 type Spot = (Id, String);
 
 impl Reshaped {
-    /// Where the lists at `path` are written. In both, `*` is any index or name.
-    pub fn lists(&self, path: &str) -> Vec<String> {
+    /// Where the lists at the end of `route` are written, as paths.
+    pub fn lists(&self, route: &Route) -> Vec<String> {
         let mut spots = self.unwrapped([(self.written.root, String::new())]);
-        for step in steps(path) {
-            spots = self.unwrapped(spots.into_iter().flat_map(|it| self.step(it, &step)));
+        for leg in &route.legs {
+            let within = spots.iter().flat_map(|(id, path)| {
+                let positions = self
+                    .origins
+                    .get(id)
+                    .into_iter()
+                    .flat_map(|&it| leg.positions(it));
+                positions.filter_map(|&position| self.enter(*id, path, position, &leg.step))
+            });
+            spots = self.unwrapped(within);
         }
         spots.retain(|(id, _)| !matches!(self.undo[id.0], Undo::Pairs));
         spots.into_iter().map(|(_, path)| path).collect()
@@ -29,7 +38,7 @@ impl Reshaped {
             for id in self.written.branches(id) {
                 match self.undo[id.0] {
                     Undo::Members(_, Whole::Unwrapped) => {
-                        found.extend(self.unwrapped(self.step((id, path.clone()), "*")));
+                        found.extend(self.unwrapped(self.enter(id, &path, 0, "*")));
                     }
                     _ => drop(found.insert((id, path.clone()))),
                 }
@@ -38,39 +47,30 @@ impl Reshaped {
         found
     }
 
-    fn step(&self, (id, path): Spot, step: &str) -> Vec<Spot> {
-        let is_meant = |name: &str| step == "*" || step == name;
+    /// Where the value at `position` in `id` is written. `step` is its index in a list, or its key in a map.
+    fn enter(&self, id: Id, path: &str, position: usize, step: &str) -> Option<Spot> {
         match (&self.written[id].kind, &self.undo[id.0]) {
             // A pair's place does not tell its key.
-            (Kind::List(_), Undo::Pairs) if step != "*" => Vec::new(),
-            (Kind::List(pairs), Undo::Pairs) => self.step((pairs.item, child(&path, "*")), VALUE),
-            (Kind::List(list), _) => vec![(list.item, child(&path, step))],
-            (Kind::Map(map), _) => vec![(map.value, child(&path, step))],
-            (Kind::Tuple(parts), _) => {
-                let parts = parts
-                    .iter()
-                    .enumerate()
-                    .filter(|it| is_meant(&it.0.to_string()));
-                parts
-                    .map(|(index, &part)| (part, child(&path, index)))
-                    .collect()
-            }
+            (Kind::List(_), Undo::Pairs) if step != "*" => None,
+            (Kind::List(pairs), Undo::Pairs) => self.enter(pairs.item, &child(path, step), 1, step),
+            (Kind::List(list), _) => Some((list.item, child(path, step))),
+            (Kind::Map(map), _) => Some((map.value, child(path, step))),
+            (Kind::Tuple(parts), _) => Some((parts[position], child(path, position))),
             (Kind::Struct(members), undo) => {
-                let inner = members.iter().enumerate().filter_map(|(index, member)| {
-                    let (name, blank) = match undo {
-                        Undo::Members(sources, _) => (&sources[index].name, sources[index].blank),
-                        _ => (&member.name, None),
-                    };
-                    let spot =
-                        is_meant(name).then(|| (member.value, child(&path, &member.name)))?;
-                    match blank {
-                        Some((Blank::EmptyList, _)) => self.step(spot, "0").pop(),
-                        _ => Some(spot),
+                let (value, path) = (
+                    members[position].value,
+                    child(path, &members[position].name),
+                );
+                match undo {
+                    Undo::Members(sources, _)
+                        if let Some((Blank::EmptyList, _)) = sources[position].blank =>
+                    {
+                        self.enter(value, &path, 0, "0")
                     }
-                });
-                inner.collect()
+                    _ => Some((value, path)),
+                }
             }
-            _ => Vec::new(),
+            _ => None,
         }
     }
 }

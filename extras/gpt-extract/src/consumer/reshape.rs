@@ -1,5 +1,7 @@
 //! Builds the form of what the model writes, with a note on each node of how to undo it.
 
+use std::collections::BTreeMap;
+
 use gpt_schema::consumer::{Consumer, Reshape, Room, room};
 
 use super::members::Source;
@@ -24,6 +26,8 @@ pub(super) struct Reshaped {
     pub undo: Vec<Undo>,
     /// For each node of the type's form that is in use, what is written for it.
     twins: Vec<Option<Id>>,
+    /// The node of the type's form that each twin, or copy of a twin, is written for.
+    pub origins: BTreeMap<Id, Id>,
     pub firm_unions: usize,
 }
 
@@ -101,8 +105,9 @@ impl Plan {
             if pending.len() == waiting {
                 pending.pop();
                 if twins[id.0].is_none() {
-                    twins[id.0] =
-                        Some(builder.node(&form[id], |child| twins[child.0].unwrap_or_default()));
+                    let twin = builder.node(&form[id], |child| twins[child.0].unwrap_or_default());
+                    builder.built.origins.insert(twin, id);
+                    twins[id.0] = Some(twin);
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::decimal::Decimal;
 use crate::json::Broken;
 use crate::model::Id;
 use crate::plan::{Entries, Names, Plan};
-use crate::problem::Problem;
+use crate::problem::{Problem, may_mend};
 
 impl Matcher {
     #[cold]
@@ -83,6 +83,11 @@ impl Matcher {
         match stop {
             // It may turn out to be a trailing comma.
             Stop::Full if body[at] == b',' => fault.mendable(true),
+            Stop::Text(next) if let Problem::UnknownValue { due, .. } = &problem => {
+                let text = String::from_utf8_lossy(self.so_far(body, next).text);
+                let may_mend = |&id| may_mend(plan.slot(id), Some(&text), next == Due::End);
+                fault.mendable(due.iter().any(may_mend))
+            }
             _ => fault,
         }
     }

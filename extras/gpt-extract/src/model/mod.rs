@@ -141,33 +141,6 @@ impl Model {
         }
         branches
     }
-
-    /// Whether some body has an array at `path`, in which `*` is any index or name.
-    pub fn has_list(&self, path: &str) -> bool {
-        let mut places = self.branches(self.root);
-        for step in gpt_schema::pointer::steps(path) {
-            let takes = |name: &str| step == "*" || step == name;
-            let within = places.iter().flat_map(|&id| match &self[id].kind {
-                Kind::Struct(members) => members
-                    .iter()
-                    .filter(|it| takes(&it.name))
-                    .map(|it| it.value)
-                    .collect(),
-                Kind::List(_) | Kind::Tuple(_) if step != "*" && step.parse::<usize>().is_err() => {
-                    Vec::new()
-                }
-                Kind::List(list) => vec![list.item],
-                Kind::Tuple(parts) => parts.clone(),
-                Kind::Map(map) => vec![map.value],
-                _ => Vec::new(),
-            });
-            let within: std::collections::BTreeSet<_> =
-                within.flat_map(|id| self.branches(id)).collect();
-            places = within.into_iter().collect();
-        }
-        let is_list = |&id: &Id| matches!(self[id].kind, Kind::List(_) | Kind::Tuple(_));
-        (path.is_empty() || path.starts_with('/')) && places.iter().any(is_list)
-    }
 }
 
 impl Index<Id> for Model {

@@ -3,25 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use gpt_schema::format::Format;
+use gpt_schema::keyword::REMARKS;
 use gpt_schema::pointer;
 
 use super::{Bound, Count, Id, Kind, List, Literal, Map, Member, Model, Number, Text, Unique};
 use crate::Error;
 use crate::decimal::Decimal;
 use crate::json::{Json, Value};
-
-/// Keywords that say nothing about a body, and that no `$ref` can depend on, as it can on `$id`.
-const ANNOTATIONS: &[&str] = &[
-    "$comment",
-    "$schema",
-    "default",
-    "deprecated",
-    "description",
-    "examples",
-    "readOnly",
-    "title",
-    "writeOnly",
-];
 
 impl Model {
     /// Reads a form whose JSON nests at most `depth` times.
@@ -73,7 +61,7 @@ impl<'a> Reader<'a> {
             let taken = if is_root { vec!["$defs"] } else { Vec::new() };
             let mut keywords = Keywords { schema, taken };
             let kind = self.kind(&mut keywords)?;
-            let known = |name| keywords.taken.contains(&name) || ANNOTATIONS.contains(&name);
+            let known = |name| keywords.taken.contains(&name) || REMARKS.contains(&name);
             if let Some(other) = entries.iter().find(|entry| !known(&*entry.name)) {
                 return foreign(&other.value, "a form does not have this keyword here");
             }

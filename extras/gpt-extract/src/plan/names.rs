@@ -97,7 +97,18 @@ impl Names {
     }
 
     pub fn fold(&self, text: &str) -> Folded {
-        let folded = self.folded.get_or_init(|| {
+        let folded = self.folded().get(&fold(text));
+        folded.copied().unwrap_or(Folded::None)
+    }
+
+    /// Whether a text that has `prefix` can equal a name but for case, spaces and punctuation.
+    pub fn any_folded_from(&self, prefix: &str) -> bool {
+        let prefix = fold(prefix);
+        self.folded().keys().any(|name| name.starts_with(&prefix))
+    }
+
+    fn folded(&self) -> &HashMap<String, Folded> {
+        self.folded.get_or_init(|| {
             let mut folded = HashMap::new();
             for &index in &self.sorted {
                 let entry = folded.entry(fold(self.get(index)));
@@ -107,8 +118,7 @@ impl Names {
             }
             folded.remove("");
             folded
-        });
-        folded.get(&fold(text)).copied().unwrap_or(Folded::None)
+        })
     }
 }
 

@@ -16,8 +16,9 @@ pub use self::partial::Partial;
 use self::preamble::Preamble;
 pub use self::pull::PullError;
 use crate::matcher::{Mark, Matcher};
-use crate::model::Id;
+use crate::model::{Id, Kind};
 use crate::problem::Problem;
+use crate::route::Route;
 use crate::{Extractor, Fault};
 
 /// One reply, judged byte by byte as it arrives. [`Extractor::stream`] makes it.
@@ -51,8 +52,11 @@ pub struct Stream<T> {
     /// The partial value's text as it was last printed, so that no byte is checked as UTF-8 again.
     printed: Mutex<String>,
     /// For each path that elements were taken from, where it is written, and how far along the tape.
-    taken: Vec<(String, Vec<String>, usize)>,
+    taken: Vec<(String, Lists, usize)>,
 }
+
+/// The paths of some lists as the model writes them, or else what is wrong with the path to them.
+type Lists = Result<Vec<String>, String>;
 
 enum Phase {
     /// Nothing but the value may be written.
@@ -186,23 +190,16 @@ impl<T> Stream<T> {
             .iter()
             .position(|(known, ..)| known == path)
             .unwrap_or_else(|| {
-                let view = self.extractor.judge.view();
-                let written = view.map_or_else(|| vec![path.to_owned()], |it| it.lists(path));
-                let is_list = self.extractor.judge.form.model.has_list(path);
-                self.taken.push((
-                    path.to_owned(),
-                    if is_list { written } else { Vec::new() },
-                    0,
-                ));
+                self.taken.push((path.to_owned(), self.lists(path), 0));
                 self.taken.len() - 1
             });
         let (_, paths, next) = &mut self.taken[index];
         let (judge, body, tape) = (&self.extractor.judge, &self.body[..], &self.matcher.tape);
-        let mut wrong = paths.is_empty().then(|| {
-            let reason =
-                "the form has no list here; a path is a JSON Pointer to the list itself".to_owned();
+        let mut wrong = paths.as_ref().err().map(|advice| {
+            let reason = format!("the form has no list here; {advice}");
             Fault::new(crate::FaultKind::WrongType, 0, path.to_owned(), reason).mendable(false)
         });
+        let paths = paths.as_deref().unwrap_or_default();
         std::iter::from_fn(move || {
             if let Some(wrong) = wrong.take() {
                 return Some(Err(wrong));
@@ -240,6 +237,23 @@ impl<T> Stream<T> {
                 }
             }
         })
+    }
+
+    fn lists(&self, path: &str) -> Lists {
+        let judge = &self.extractor.judge;
+        let model = &judge.form.model;
+        let route = Route::new(model, path)?;
+        let is_list = |&id: &Id| matches!(model[id].kind, Kind::List(_) | Kind::Tuple(_));
+        if !route.ends.iter().any(is_list) {
+            return Err("a path is a JSON Pointer to the list itself".to_owned());
+        }
+        let written = judge
+            .view()
+            .map_or_else(|| vec![path.to_owned()], |it| it.lists(&route));
+        match written.is_empty() {
+            true => Err("this consumer writes a map as pairs, so write `*` for its key".to_owned()),
+            false => Ok(written),
+        }
     }
 
     /// Ends the reply, and gives the value that [`Extractor::decode`] gives for all of it.

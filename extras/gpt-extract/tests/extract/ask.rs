@@ -294,6 +294,24 @@ fn a_watcher_sees_each_try_and_the_value_as_it_grows() {
 }
 
 #[test]
+fn a_watcher_is_given_each_value_once_and_all_the_text() {
+    let reply = "{\n  \"city\": \"A }\",\n  \"nights\": 12\n}\n";
+    let (mut values, mut last) = (Vec::new(), String::new());
+    let ask = Ask::new("A trip.").watch(|progress| {
+        if let Progress::Writing { text, partial, .. } = progress {
+            values.extend(partial.map(|it| it.to_string().replace("\n  ", "")));
+            last = text.to_owned();
+        }
+    });
+    run::<Trip>(ask, [streamed(reply)]).0.unwrap();
+    let cities = ["", "A", "A ", "A }"].map(|it| format!(r#"{{"city": "{it}"}}"#));
+    assert_eq!(values[0], "{}");
+    assert_eq!(values[1..5], cities);
+    assert_eq!(values[5..], [r#"{"city": "A }","nights": 12}"#]);
+    assert_eq!(last, reply);
+}
+
+#[test]
 fn a_schema_that_is_no_form_can_have_a_judge_of_its_own() {
     let model = async |request: Request| match &request.messages.last().unwrap().content {
         complaint if complaint.contains("- invalid digit") => Ok("7"),

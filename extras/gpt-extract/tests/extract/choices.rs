@@ -48,7 +48,24 @@ fn a_mistake_is_an_error_at_once() {
             .unwrap_err()
             .to_string()
     };
-    assert!(error("/custmer", &["a"]).starts_with("at /custmer: the form has no such place"));
+    for (path, advice) in [
+        ("/custmer", r#"did you mean "/customer"?"#),
+        ("/item/*/product", r#"did you mean "/items/*/product"?"#),
+        ("/items/product", r#"did you mean "/items/*/product"?"#),
+        (
+            "/items/*/sku",
+            r#"the members of "/items/*" are "product", "count""#,
+        ),
+        (
+            "/customer/name",
+            r#""/customer" is a string of 1 to 8 characters"#,
+        ),
+    ] {
+        assert_eq!(
+            error(path, &["a"]),
+            format!("at {path}: the form has no such place; {advice}")
+        );
+    }
     assert!(error("customer", &["a"]).contains("begins with `/`"));
     assert!(error("/customer", &[]).contains("at least one"));
     assert!(error("/items/0/product", &["a"]).contains("write `*`"));
@@ -115,7 +132,7 @@ fn ten_thousand_choices_are_searched_and_few_are_told() {
         10_000
     );
     assert!(
-        all.faults(r#"["n10000"]"#)[0]
+        all.faults(r#"["something else"]"#)[0]
             .reason()
             .ends_with("and 9970 more")
     );

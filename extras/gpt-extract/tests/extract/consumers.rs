@@ -274,3 +274,33 @@ fn the_loop_makes_no_request_for_a_form_that_is_too_large() {
         "{error}"
     );
 }
+
+#[test]
+fn elements_are_found_however_the_way_to_them_is_written() {
+    let bytes = json!({"type": "array", "items": {"type": "integer"}, "description": "Bytes."});
+    let pair = json!({"type": "array", "prefixItems": [{"type": "null"}, bytes], "minItems": 2, "maxItems": 2});
+    let map = json!({"type": "object", "propertyNames": {"type": "string"}, "additionalProperties": bytes});
+    let maybe = json!({"anyOf": [bytes, {"type": "null"}]});
+    let members = json!({"a \"b\"": bytes, "pair": pair, "map": map, "maybe": maybe});
+    let schema = json!({"type": "object", "properties": members, "additionalProperties": false});
+    let body = json!({"a \"b\"": [1], "pair": [null, [2]], "map": {"k": [3]}, "maybe": [4]});
+    for &consumer in Consumer::ALL {
+        let extractor = form(schema.clone(), consumer);
+        let mut stream = extractor.stream();
+        stream
+            .push(extractor.example(&body.to_string()).unwrap())
+            .unwrap();
+        let mut taken = |path| Result::<Vec<u8>, _>::from_iter(stream.elements(path));
+        for (path, item) in [
+            ("/a \"b\"", 1),
+            ("/pair/1", 2),
+            ("/map/*", 3),
+            ("/maybe", 4),
+        ] {
+            assert_eq!(taken(path), Ok(vec![item]), "{consumer} {path}");
+        }
+        assert!(taken("/pair/0").is_err());
+        let has_pairs = matches!(consumer, Consumer::OpenAi | Consumer::Anthropic);
+        assert_eq!(taken("/map/k").is_err(), has_pairs, "{consumer}");
+    }
+}

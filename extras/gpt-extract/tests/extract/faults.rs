@@ -9,7 +9,7 @@ fn every_fault_is_listed_with_what_would_be_right() {
     assert_eq!(
         Extractor::<Order>::new().faults(body).to_string(),
         r#"at /customer (byte 12): too long: the maximum is 8 characters, and it has 12
-at /speed (byte 35): unknown value; did you mean "next_day"? expected one of "next_day", "normal"
+at /speed (byte 35): unknown value; did you mean "next_day"?
 at /items/0/count (byte 80): wrong type: expected an integer from 1 to 99, found a string
 at /items/1/prodct (byte 86): unknown member; did you mean "product"?
 at /items/1/count (byte 109): wrong type: expected an integer from 1 to 99, found a number that is not whole
@@ -193,4 +193,32 @@ fn a_liberty_is_listed_once_and_hides_no_other_fault() {
     let faults = list.faults(&format!("[{} 1]", "'a',".repeat(60)));
     let kinds = Vec::from_iter(faults.iter().map(|fault| fault.kind().name()));
     assert_eq!(kinds, ["syntax", "wrong_type"]);
+}
+
+#[test]
+fn an_unlisted_value_is_mendable_only_if_it_is_another_spelling() {
+    let mixed = r#"{"anyOf":[{"enum":["next_day","v1_5",7]},{"type":"null"}]}"#;
+    let edits = <Edit as gpt_runtime::Root>::SCHEMA;
+    for (schema, body, is_mendable) in [
+        (mixed, r#""Next Day""#, true),
+        (mixed, r#"" next-day.""#, true),
+        (mixed, r#""v1.5""#, true),
+        (mixed, r#""7""#, true),
+        (mixed, r#""banana""#, false),
+        (mixed, r#""nope""#, false),
+        (mixed, r#""next""#, false),
+        (mixed, "8 ", false),
+        (edits, r#"{"op":"Undo"}"#, true),
+        (edits, r#"{"op":"redo"}"#, false),
+    ] {
+        let extractor = form(schema);
+        assert_eq!(extractor.repair(body).is_ok(), is_mendable, "{body}");
+        assert_eq!(
+            extractor.faults(body)[0].is_mendable(),
+            is_mendable,
+            "{body}"
+        );
+        let refusal = extractor.stream().push(body).unwrap_err();
+        assert_eq!(refusal.is_mendable(), is_mendable, "{body}");
+    }
 }

@@ -252,4 +252,10 @@ fn a_path_to_no_list_is_an_error() {
         assert!(fault.reason().contains("no list here"), "{path}");
     }
     assert!(stream.elements::<Item>("/items").next().is_none());
+    let fault = stream
+        .elements::<Item>("/item")
+        .next()
+        .unwrap()
+        .unwrap_err();
+    assert!(fault.reason().ends_with(r#"did you mean "/items"?"#));
 }
