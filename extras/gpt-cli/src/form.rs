@@ -9,7 +9,7 @@ use gpt_schema::file;
 use gpt_schema::load::{self, Bundle, Part};
 use serde_json::Value;
 
-use crate::{http, source::Source};
+use crate::{http, source::Source, terminal};
 
 /// All that a FORM argument names, which may be many schemas.
 pub struct File {
@@ -87,6 +87,7 @@ impl File {
 
     fn locate(&self, bundle: &Bundle, error: &gpt_review::Error) -> anyhow::Error {
         let (origin, _) = bundle.origin(error.pointer());
+        let error = error.moved(&origin.pointer);
         let (path, text) = self.document.file(&origin);
         let name = path.map_or(self.name.clone(), |it| it.display().to_string());
         let source = Source {
@@ -161,8 +162,22 @@ impl Document {
     /// The form, unless it has a keyword that a check would skip.
     pub fn checkable_form(&self) -> Result<PublishedForm> {
         let form = self.form()?;
+        self.ensure_checkable(&form).map(|()| form)
+    }
+
+    pub fn ensure_checkable(&self, form: &PublishedForm) -> Result<()> {
         let checkable = form.ensure_checkable();
-        checkable.map_err(|error| self.file.locate(&self.bundle, &error))?;
+        checkable.map_err(|error| self.file.locate(&self.bundle, &error))
+    }
+
+    /// The form without the keywords that a check would skip. Each is listed on standard error.
+    pub fn known_form(&self) -> Result<PublishedForm> {
+        let known = self.form()?.without_unknown();
+        let (form, notes) = known.map_err(|error| self.file.locate(&self.bundle, &error))?;
+        for note in notes {
+            let note = note.moved(&self.bundle.origin(note.pointer()).0.pointer);
+            terminal::note(format_args!("warning: {note}"));
+        }
         Ok(form)
     }
 
@@ -175,6 +190,7 @@ impl Document {
         let written = load::json_at(self.file.document.file(&origin).1, &origin.pointer);
         let written = written.map(|it| it.1).filter(is_form);
         Extractor::from_form(written.unwrap_or(&self.schema().to_string()))
+            .map_err(|error| error.moved(|pointer| self.bundle.origin(pointer).0.pointer))
     }
 }
 

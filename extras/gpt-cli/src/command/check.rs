@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde_json::json;
 
 use super::Status;
@@ -25,6 +25,9 @@ pub struct Args {
     form: PathBuf,
     /// A file, or `-`
     body: PathBuf,
+    /// List unknown keywords and formats and check the rest, instead of refusing
+    #[arg(long)]
+    ignore_unknown: bool,
 }
 
 impl Args {
@@ -34,8 +37,15 @@ impl Args {
         let foreign;
         let judge = match document.extractor() {
             Ok(extractor) => Judge::Matcher(extractor),
+            Err(_) if self.ignore_unknown => {
+                foreign = document.known_form()?;
+                Judge::Foreign(&foreign)
+            }
             Err(_) => {
-                foreign = document.checkable_form()?;
+                foreign = document.form()?;
+                document.ensure_checkable(&foreign).map_err(|error| {
+                    anyhow!("{error}\nhelp: --ignore-unknown leaves out what is unknown")
+                })?;
                 Judge::Foreign(&foreign)
             }
         };

@@ -56,6 +56,7 @@ pub fn to_json(review: &Review, consumers: &[Consumer]) -> Value {
                 "verdict": it.verdict.to_string(),
                 "path": it.path.to_string(),
                 "effect": it.effect,
+                "unknown": it.unknown,
                 "fix": it.fix,
                 "evidence": it.evidence.to_string(),
             })

@@ -127,3 +127,40 @@ fn a_deep_rejection_is_explained_by_the_branch_that_was_meant() {
         check(&schema, &body).expect(1, &format!("{}: 10 is greater", "/left".repeat(120)));
     }
 }
+
+const API: &str = "openapi: 3.0.3
+components:
+  schemas:
+    Owner:
+      type: object
+      additionalProperties: false
+      properties: {name: {$ref: '#/components/schemas/Name'}}
+    Name: {type: string, maxLength: 3, minLenght: 2, format: petname}
+";
+
+#[test]
+fn a_place_in_a_schema_is_named_as_its_file_has_it() {
+    let scratch = Scratch::new().with("api.yaml", API).with("body", "{}");
+    for command in ["check", "repair"] {
+        let ran = scratch.run(&[command, "api.yaml#Owner", "body"]);
+        let ran = ran.expect(2, " /components/schemas/Name/");
+        assert!(!ran.err.contains("$defs"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_check_can_leave_out_what_is_unknown() {
+    let scratch = Scratch::new()
+        .with("api.yaml", API)
+        .with("short", r#"{"name": "a"}"#)
+        .with("long", r#"{"name": "long"}"#);
+    scratch
+        .run(&["check", "api.yaml#Owner", "short"])
+        .expect(2, "help: --ignore-unknown");
+    let check = |body| scratch.run(&["check", "api.yaml#Owner", body, "--ignore-unknown"]);
+    let warnings = r#"warning: /components/schemas/Name/minLenght: the unknown keyword "minLenght" is ignored
+warning: /components/schemas/Name/format: the unknown format "petname" is ignored
+"#;
+    assert_eq!(check("short").expect(0, "accepted").err, warnings);
+    check("long").expect(1, "rejected: /name");
+}
