@@ -36,7 +36,12 @@ fn agrees(name: &str, form: &'static str, schema: Value, compare: Compare) {
         ..conformance::zoo::subjects()[0]
     };
     let (trial, rng) = (Trial::new(subject), &mut Rng::with_seed(1));
+    let admits = |body: &str| {
+        conformance::Json::parse(body.as_bytes()).is_some_and(|body| trial.admits(&body))
+    };
+    // Some samples are near misses on purpose, such as a digit that is not ASCII for `\d`.
     let from_form = (0..BODIES).map(|_| trial.sample(Layout::Compact, rng));
+    let from_form = from_form.filter(|body| admits(body));
     let mut same = 0;
     for body in from_schema.chain(from_form) {
         match compare(&body) {
@@ -50,9 +55,7 @@ fn agrees(name: &str, form: &'static str, schema: Value, compare: Compare) {
                     }
                     rule => matches!(rule, Rule::UnknownMember { .. } | Rule::Depth { .. }),
                 };
-                let admitted = conformance::Json::parse(body.as_bytes())
-                    .is_some_and(|body| trial.admits(&body));
-                assert!(beyond && !admitted, "{name}: {rejection}\n{body}");
+                assert!(beyond && !admits(&body), "{name}: {rejection}\n{body}");
             }
         }
     }

@@ -168,7 +168,7 @@ types! {
     }
 
     #[form(root, auto)]
-    pub struct Invoice { #[schemars(regex(pattern = r"^INV-[0-9]{4}$"))] number: String, lines: Vec<InvoiceLine>, note: Option<Box<str>> }
+    pub struct Invoice { #[schemars(regex(pattern = r"^INV-\d{4}$"))] number: String, lines: Vec<InvoiceLine>, note: Option<Box<str>> }
 
     #[form(auto)]
     struct InvoiceLine { item: String, quantity: std::num::NonZeroU32, price: Option<Decimal> }
