@@ -207,4 +207,5 @@ fn copies(issuer: &Issuer, purpose: Question<Purpose>) -> Result<MethodRouter, S
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/challenge.md")]
+#[doc = include_str!("../../../docs/challenge-client.md")]
 struct Manual;
