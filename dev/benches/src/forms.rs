@@ -13,7 +13,7 @@ use gpt_runtime::Form;
 
 macro_rules! workloads {
     ($text:ty $(, $a:lifetime)?) => {
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[form(root)]
         pub struct ToolCall<$($a)?> {
             #[form(len = 1..=32)]
@@ -32,7 +32,7 @@ macro_rules! workloads {
             timeout_ms: u32,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[form(root)]
         pub struct Message<$($a)?> {
             #[form(len = 1..=40)]
@@ -42,7 +42,7 @@ macro_rules! workloads {
             content: Vec<Node<$($a)?>>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[serde(tag = "type", rename_all = "snake_case")]
         #[form(depth = 5)]
         enum Node<$($a)?> {
@@ -71,7 +71,7 @@ macro_rules! workloads {
             },
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[form(root)]
         pub struct DomEdit<$($a)?> {
             #[form(len = 1..=200)]
@@ -82,7 +82,7 @@ macro_rules! workloads {
             edits: Vec<Edit<$($a)?>>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[serde(tag = "op", rename_all = "snake_case")]
         enum Edit<$($a)?> {
             SetText {
@@ -165,7 +165,7 @@ macro_rules! workloads {
             },
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         struct Attr<$($a)?> {
             #[form(len = 1..=32)]
             name: $text,
@@ -173,7 +173,7 @@ macro_rules! workloads {
             value: $text,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[form(root)]
         pub struct Records<$($a)?> {
             #[form(len = 1..=32)]
@@ -182,7 +182,7 @@ macro_rules! workloads {
             records: Vec<Record<$($a)?>>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         struct Record<$($a)?> {
             #[form(range = ..=1_000_000_000_000)]
             id: u64,
@@ -208,7 +208,7 @@ macro_rules! workloads {
             note: Option<$text>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[serde(rename_all = "camelCase")]
         #[form(root)]
         pub struct Trace<$($a)?> {
@@ -222,7 +222,7 @@ macro_rules! workloads {
             spans: Vec<Span<$($a)?>>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[serde(rename_all = "camelCase")]
         struct Span<$($a)?> {
             #[form(len = 1..=80)]
@@ -235,7 +235,7 @@ macro_rules! workloads {
             outcome: Outcome<$($a)?>,
         }
 
-        #[derive(Form)]
+        #[derive(Form, Clone)]
         #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
         enum Outcome<$($a)?> {
             Ok,
@@ -268,7 +268,7 @@ pub mod borrowed {
     workloads!(Cow<'a, str>, 'a);
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Tool {
     Search,
@@ -279,7 +279,7 @@ enum Tool {
     Summarize,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Priority {
     Low,
@@ -288,7 +288,7 @@ enum Priority {
     Urgent,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Lang {
     En,
@@ -299,7 +299,7 @@ enum Lang {
     Zh,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Role {
     User,
@@ -307,7 +307,7 @@ enum Role {
     System,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Color {
     Red,
@@ -318,7 +318,7 @@ enum Color {
     Purple,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "kebab-case")]
 enum Property {
     Color,
@@ -329,7 +329,7 @@ enum Property {
     FontSize,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Position {
     Before,
@@ -338,7 +338,7 @@ enum Position {
     Append,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Element {
     Div,
@@ -355,7 +355,7 @@ enum Element {
     Table,
 }
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[serde(rename_all = "snake_case")]
 enum Status {
     Active,
@@ -365,11 +365,11 @@ enum Status {
 }
 
 /// Reads the same bodies as [`Roomy`], and must need no less memory for them.
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[form(root)]
 pub struct Snug(#[form(items = ..=16, each(items = ..=16), len = ..=16)] Vec<Vec<String>>);
 
-#[derive(Form)]
+#[derive(Form, Clone)]
 #[form(root)]
 pub struct Roomy(
     #[form(items = ..=100_000, each(items = ..=100_000), len = ..=100_000)] Vec<Vec<String>>,

@@ -4,9 +4,9 @@ mod forms;
 
 use std::hint::black_box;
 
-use gpt_runtime::Root;
+use gpt_runtime::{Checked, Root};
 use harness::{Product, Readers};
-use peers::{Contender, Workload};
+use peers::{Contender, Deserializing, Workload};
 
 use crate::forms::{Roomy, Snug, borrowed, owned};
 
@@ -23,6 +23,12 @@ macro_rules! readers {
             schema: owned::$root::SCHEMA,
             check: contender!("**`check`**", owned::$root::check),
             decode: contender!("**`decode`**", owned::$root::decode),
+            decode_and_clone: Contender::new("`decode` and a clone", |body| {
+                owned::$root::decode(body)
+                    .inspect(|value| drop(black_box(black_box(value).clone())))
+                    .is_ok()
+            }),
+            deserializing: Deserializing::of::<Checked<owned::$root>>(),
             decode_borrowed: contender!("**`decode` into `Cow`**", borrowed::$root::decode),
             rejected_at: |body| Some(owned::$root::check(body).err()?.offset()),
         }

@@ -21,6 +21,7 @@ pub fn verify(field: &Field) -> Result<()> {
         &ours.check,
         &ours.decode,
         &ours.decode_borrowed,
+        &ours.deserializing.text,
         &peers.value_stack,
     ];
     let contenders = (contenders.into_iter().chain(&peers.validators)).chain(&peers.parsers);

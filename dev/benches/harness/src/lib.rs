@@ -10,11 +10,11 @@ mod sections;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use kit::{bodies, cargo, heap, report, timing};
-use peers::{Contender, Peers, Workload};
+use peers::{Contender, Deserializing, Peers, Workload};
 
 use crate::bodies::Layout;
 use crate::options::{Command, Options, Section};
-use crate::report::{Page, Tally};
+use crate::report::Page;
 
 const PEERS: &[&str] = &[
     "corvus-json-schema",
@@ -23,6 +23,8 @@ const PEERS: &[&str] = &[
     "serde_json",
     "sonic-rs",
     "simd-json",
+    "jsony",
+    "jiter",
     "garde",
     "axum",
 ];
@@ -45,6 +47,10 @@ pub struct Readers {
     pub check: Contender,
     /// `decode` into `String` fields.
     pub decode: Contender,
+    /// `decode`, and a clone of its value.
+    pub decode_and_clone: Contender,
+    /// `Deserialize` by the form.
+    pub deserializing: Deserializing,
     /// `decode` into `Cow<str>` fields.
     pub decode_borrowed: Contender,
     /// Where `check` rejects a body, if it does.
@@ -63,7 +69,6 @@ struct Field {
 /// # Errors
 ///
 /// If a contender gives a wrong verdict, a tool fails, or the docs cannot be written.
-/// A missed target is reported, and is no error.
 pub fn main(product: &Product) -> Result<()> {
     ensure!(!cfg!(debug_assertions), "run the benchmark with --release");
     let options = Options::parse();
@@ -86,22 +91,20 @@ fn measure(product: &Product, options: &Options) -> Result<()> {
     let fields: Vec<Field> = workloads.iter().map(field).collect();
     fields.iter().try_for_each(agreement::verify)?;
 
-    let mut tally = Tally::default();
     for section in chosen(&options.sections, &Section::ALL) {
         let report = match section {
             Section::Speed => sections::speed::run(&fields, &layouts, options.time)?,
+            Section::Serde => sections::serde::run(&fields, options.time)?,
             Section::Reject => sections::reject::run(&fields, options.time)?,
             Section::Scale => sections::scale::run(product, &fields, options.time)?,
             Section::Http => sections::http::run()?,
             Section::Compile => sections::compile::run()?,
         };
         println!("{}", report.markdown());
-        tally.add(&report);
         if let Some(page) = &mut page {
             page.update(section.name(), &report)?;
         }
     }
-    println!("{tally}");
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use peers::Workload;
 
 use crate::bodies::Layout;
 
-/// Measures gpt-runtime against its peers, and prints ratios beside their targets.
+/// Measures gpt-runtime against its peers, and prints the ratios.
 #[derive(Parser)]
 #[command(name = "bench", args_conflicts_with_subcommands = true)]
 pub struct Options {
@@ -66,19 +66,22 @@ pub enum Operation {
 pub enum Section {
     /// Check and decode against the peers, in each layout
     Speed,
+    /// Deserializing by the form against a serde derive
+    Serde,
     /// Rejecting at the last byte against accepting
     Reject,
     /// Time and memory for a body ten times the size
     Scale,
     /// Requests a second through an address (needs wrk)
     Http,
-    /// Compile time of 100 structs
+    /// Compile time of 100 structs, of a large enum, and of a first build
     Compile,
 }
 
 impl Section {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Speed,
+        Self::Serde,
         Self::Reject,
         Self::Scale,
         Self::Http,
@@ -88,6 +91,7 @@ impl Section {
     pub fn name(self) -> &'static str {
         match self {
             Self::Speed => "speed",
+            Self::Serde => "serde",
             Self::Reject => "reject",
             Self::Scale => "scale",
             Self::Http => "http",

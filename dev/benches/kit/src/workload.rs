@@ -38,7 +38,7 @@ impl Workload {
         }
     }
 
-    /// A hold-out is shown, but counts towards no mean and no target.
+    /// A hold-out is shown, but counts towards no mean.
     pub fn is_hold_out(self) -> bool {
         self == Self::Trace
     }

@@ -1,6 +1,6 @@
 //! The benchmark's workloads, read by other libraries, each in its fastest documented way.
 //!
-//! Nothing here is generic or depends on gpt-runtime, so it is compiled once.
+//! Nothing here depends on gpt-runtime, so it is compiled once.
 
 mod types;
 
@@ -9,6 +9,7 @@ use std::hint::black_box;
 
 use garde::Validate;
 use jsonschema::json::JsonText;
+use jsony::FromJson;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -22,6 +23,28 @@ pub struct Peers {
     pub parsers: Vec<Contender>,
     /// From bytes to a `Value`, which jsonschema checks, and from there to a typed value.
     pub value_stack: Contender,
+    /// A serde derive, with no check.
+    pub deserializing: Deserializing,
+}
+
+/// serde_json, with one implementation of `Deserialize`.
+pub struct Deserializing {
+    /// From bytes to a typed value.
+    pub text: Contender,
+    /// From a `Value` to a typed value.
+    pub value: fn(&Value) -> bool,
+}
+
+impl Deserializing {
+    /// With that of `T`.
+    pub fn of<T: DeserializeOwned>() -> Self {
+        Self {
+            text: Contender::new("`Deserialize`", |body| {
+                text(body).is_some_and(|text| black_box(&serde_json::from_str::<T>(text)).is_ok())
+            }),
+            value: |value| black_box(&T::deserialize(value)).is_ok(),
+        }
+    }
 }
 
 impl Peers {
@@ -38,12 +61,19 @@ impl Peers {
 
     fn of<T>(workload: Workload, is_valid: fn(&Value) -> bool) -> Self
     where
-        T: DeserializeOwned + Validate<Context = ()>,
+        T: DeserializeOwned + for<'a> FromJson<'a> + Validate<Context = ()>,
     {
         let form = workload.form();
         Self {
             validators: vec![corvus(&form), json_text(&form)],
-            parsers: vec![serde_json::<T>(), sonic::<T>(), simd_json::<T>()],
+            parsers: vec![
+                serde_json::<T>(),
+                sonic::<T>(),
+                simd_json::<T>(),
+                jsony::<T>(),
+                jiter::<T>(),
+            ],
+            deserializing: Deserializing::of::<T>(),
             value_stack: Contender::new("`Value` + jsonschema + `from_value`", move |body| {
                 through_value::<T>(body, is_valid)
             }),
@@ -121,6 +151,18 @@ fn simd_json<T: DeserializeOwned + Validate<Context = ()>>() -> Contender {
         body.clone_into(copy);
         let parsed = simd_json::serde::from_slice_with_buffers::<T>(copy, buffers);
         passes_garde(parsed)
+    })
+}
+
+fn jsony<T: for<'a> FromJson<'a> + Validate<Context = ()>>() -> Contender {
+    Contender::new("jsony + garde", |body| {
+        text(body).is_some_and(|text| passes_garde(jsony::from_json::<T>(text)))
+    })
+}
+
+fn jiter<T: DeserializeOwned + Validate<Context = ()>>() -> Contender {
+    Contender::new("jiter + garde", |body| {
+        passes_garde(jiter::serde::from_slice::<T>(body))
     })
 }
 

@@ -1,13 +1,14 @@
-//! The workloads as serde types, with garde's rules for the forms' bounds.
+//! The workloads as serde and jsony types, with garde's rules for the forms' bounds.
 
 #![allow(dead_code, reason = "values are built and dropped, never used")]
 
 use std::collections::BTreeMap;
 
 use garde::Validate;
+use jsony::Jsony;
 use serde::Deserialize;
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 pub struct ToolCall {
     #[garde(length(chars, min = 1, max = 32))]
@@ -30,8 +31,9 @@ pub struct ToolCall {
     timeout_ms: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Tool {
     Search,
     FetchPage,
@@ -41,8 +43,9 @@ enum Tool {
     Summarize,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Priority {
     Low,
     Normal,
@@ -50,8 +53,9 @@ enum Priority {
     Urgent,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Lang {
     En,
     De,
@@ -61,7 +65,7 @@ enum Lang {
     Zh,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 pub struct Message {
     #[garde(length(chars, min = 1, max = 40))]
@@ -72,16 +76,18 @@ pub struct Message {
     content: Vec<Node>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Role {
     User,
     Assistant,
     System,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[jsony(tag = "type", rename_all = "snake_case")]
 enum Node {
     Text {
         #[garde(length(chars, min = 1, max = 280))]
@@ -109,8 +115,9 @@ enum Node {
     },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Color {
     Red,
     Green,
@@ -120,7 +127,7 @@ enum Color {
     Purple,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 pub struct DomEdit {
     #[garde(length(chars, min = 1, max = 200))]
@@ -131,8 +138,9 @@ pub struct DomEdit {
     edits: Vec<Edit>,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+#[jsony(tag = "op", rename_all = "snake_case")]
 enum Edit {
     SetText {
         #[garde(length(chars, min = 1, max = 128))]
@@ -220,7 +228,7 @@ enum Edit {
     },
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 struct Attr {
     #[garde(length(chars, min = 1, max = 32))]
@@ -229,8 +237,9 @@ struct Attr {
     value: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "kebab-case")]
+#[jsony(rename_all = "kebab-case")]
 enum Property {
     Color,
     Display,
@@ -240,8 +249,9 @@ enum Property {
     FontSize,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Position {
     Before,
     After,
@@ -249,8 +259,9 @@ enum Position {
     Append,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Element {
     Div,
     Span,
@@ -266,7 +277,7 @@ enum Element {
     Table,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 pub struct Records {
     #[garde(length(chars, min = 1, max = 32))]
@@ -275,7 +286,7 @@ pub struct Records {
     records: Vec<Record>,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(deny_unknown_fields)]
 struct Record {
     #[garde(range(max = 1_000_000_000_000))]
@@ -304,8 +315,9 @@ struct Record {
     note: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Jsony)]
 #[serde(rename_all = "snake_case")]
+#[jsony(rename_all = "snake_case")]
 enum Status {
     Active,
     Pending,
@@ -313,8 +325,9 @@ enum Status {
     Closed,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[jsony(rename_all = "camelCase")]
 pub struct Trace {
     #[garde(length(chars, min = 1, max = 40))]
     service: String,
@@ -326,8 +339,9 @@ pub struct Trace {
     spans: Vec<Span>,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[jsony(rename_all = "camelCase")]
 struct Span {
     #[garde(length(chars, min = 1, max = 80))]
     operation_name: String,
@@ -341,12 +355,13 @@ struct Span {
     outcome: Outcome,
 }
 
-#[derive(Deserialize, Validate)]
+#[derive(Deserialize, Jsony, Validate)]
 #[serde(
     rename_all = "camelCase",
     rename_all_fields = "camelCase",
     deny_unknown_fields
 )]
+#[jsony(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Outcome {
     Ok,
     Cancelled,

@@ -11,7 +11,7 @@ use clap::Parser;
 use gpt_runtime::Form;
 use kit::bodies::{self, Body, Layout};
 use kit::heap::mean_peak;
-use kit::report::{Bound, Page, Ratio, Report, Table, Tally, Target, figure};
+use kit::report::{Page, Ratio, Report, Table, figure};
 use kit::timing::{Entry, race, ratio};
 use kit::{Contender, Workload};
 
@@ -67,9 +67,7 @@ fn main() -> Result<()> {
         return Entry::accepting(way, &bodies).read_all();
     }
     let report = measure(&all.map(Field::new).collect::<Vec<_>>())?;
-    let mut tally = Tally::default();
-    tally.add(&report);
-    println!("{}\n{tally}", report.markdown());
+    println!("{}", report.markdown());
     if options.write {
         Page::open("streaming.md", &["jsonmodem", "jiter"])?.update("stream", &report)?;
     }
@@ -175,68 +173,24 @@ fn measure(fields: &[Field]) -> Result<Report> {
         }
     }
     let rows = [
-        (
-            "Events speed, 4-byte chunks",
-            "jsonmodem",
-            Target::Each,
-            Bound::AtLeast(1.0),
-            small,
-        ),
-        (
-            "Events speed, 16-byte chunks",
-            "jsonmodem",
-            Target::Each,
-            Bound::AtLeast(1.0),
-            large,
-        ),
-        (
-            "Partial value speed",
-            "jiter",
-            Target::Each,
-            Bound::AtLeast(30.0),
-            partial,
-        ),
-        (
-            "Time in one chunk",
-            "`check`",
-            Target::Overall,
-            Bound::AtMost(5.0),
-            whole,
-        ),
-        (
-            "Time, 10× the size",
-            "the small body",
-            Target::Overall,
-            Bound::AtMost(11.0),
-            time,
-        ),
-        (
-            "Memory, 10× the size",
-            "the small body",
-            Target::Overall,
-            Bound::AtMost(11.0),
-            memory,
-        ),
-    ] as [(_, _, fn(Bound) -> Target, _, _); 6];
-    let ratios = rows
-        .into_iter()
-        .flat_map(|(measure, against, target, bound, cells)| {
-            let of_workloads = cells
-                .iter()
-                .filter_map(|&(workload, value)| Some((workload?, value)));
-            let long = cells.iter().find(|cell| cell.0.is_none());
-            let long = long.map(|cell| {
-                Ratio::single(&format!("{measure}, long string"), against, bound, cell.1)
-            });
-            [Ratio::by_workload(
-                measure,
-                against,
-                target(bound),
-                of_workloads,
-            )]
+        ("Events speed, 4-byte chunks", "jsonmodem", small),
+        ("Events speed, 16-byte chunks", "jsonmodem", large),
+        ("Partial value speed", "jiter", partial),
+        ("Time in one chunk", "`check`", whole),
+        ("Time, 10× the size", "the small body", time),
+        ("Memory, 10× the size", "the small body", memory),
+    ];
+    let ratios = rows.into_iter().flat_map(|(measure, against, cells)| {
+        let of_workloads = cells
+            .iter()
+            .filter_map(|&(workload, value)| Some((workload?, value)));
+        let long = cells.iter().find(|cell| cell.0.is_none());
+        let long =
+            long.map(|cell| Ratio::single(&format!("{measure}, long string"), against, cell.1));
+        [Ratio::by_workload(measure, against, of_workloads)]
             .into_iter()
             .chain(long)
-        });
+    });
     Ok(Report {
         ratios: ratios.collect(),
         details: vec![speeds.to_string()],

@@ -1,15 +1,16 @@
-//! CPU time to compile 100 structs under one root, with their reader and their schema.
+//! CPU time to compile many types, with their reader and their schema; and that of a newcomer's first build.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
 use crate::cargo;
-use crate::report::{Bound, Ratio, Report, Table, duration};
+use crate::report::{Ratio, Report, Table, duration};
 
+const VARIANTS: usize = 500;
 const STRUCTS: usize = 100;
 const FIELDS: usize = 8;
 /// How many of a struct's fields are further structs, while there are any left.
@@ -79,7 +80,7 @@ const SCALARS: [(&str, [&str; 2]); FIELDS] = [
 ];
 
 impl Dialect {
-    fn source(&self) -> String {
+    fn structs(&self) -> String {
         let mut lines = vec![self.entry_points.to_owned()];
         for index in 0..STRUCTS {
             let on_root = if index == 0 { self.on_root } else { "" };
@@ -105,38 +106,86 @@ impl Dialect {
         format!("{attribute} pub {name}: {kind},")
     }
 
-    /// Builds the dependencies first, under an empty crate, so that they are not counted.
-    fn cpu_seconds(&self, scratch: &Path, profile: &str) -> Result<f64> {
+    /// One tagged enum, whose variants have three fields each.
+    fn large_enum(&self) -> String {
+        let variants = (0..VARIANTS).map(|index| {
+            let fields =
+                (0..3).map(|field| self.field(STRUCTS + index, field).replace(" pub ", " "));
+            format!("Variant{index} {{ {} }},\n", String::from_iter(fields))
+        });
         let Self {
-            package,
-            dependencies,
+            entry_points,
+            on_struct,
+            on_root,
             ..
         } = self;
-        let folder = scratch.join(package);
-        fs::create_dir_all(folder.join("src"))?;
-        let manifest = format!(
-            "[workspace]\n[package]\nname = \"{package}\"\nedition = \"2024\"\n\
-             [dependencies]\n{dependencies}\n"
-        );
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::copy(
-            cargo::workspace().join("Cargo.lock"),
-            folder.join("Cargo.lock"),
-        )?;
-
-        let build = |source: &str| -> Result<f64> {
-            fs::write(folder.join("src/lib.rs"), source)?;
-            let mut cargo = cargo::build(&folder);
-            cargo
-                .args(["--profile", profile])
-                .env("CARGO_INCREMENTAL", "0");
-            let before = children_cpu_seconds()?;
-            cargo::output(&mut cargo)?;
-            Ok(children_cpu_seconds()? - before)
-        };
-        build("")?;
-        build(&self.source())
+        let variants = String::from_iter(variants);
+        format!(
+            "{entry_points} {on_struct} {on_root} #[serde(tag = \"kind\")] pub enum Struct0 {{ {variants} }}"
+        )
     }
+
+    /// Builds the dependencies first, under an empty crate, so that they are not counted.
+    fn cpu_seconds(&self, source: fn(&Self) -> String, profile: &str) -> Result<f64> {
+        let folder = package(self.package, self.dependencies)?;
+        build(&folder, "", profile)?;
+        build(&folder, &source(self), profile)
+    }
+}
+
+/// The smallest use of each library: its name, its dependencies, and a crate that reads one struct.
+const NEWCOMERS: [[&str; 3]; 4] = [
+    ["`Form`", OURS.dependencies, "
+        use gpt_runtime::{Form, Root};
+        #[derive(Form)] #[form(root)] pub struct Note { #[form(len = ..=80)] pub text: String, pub stars: u8 }
+        pub fn read(body: &str) -> Option<Note> { Note::decode(body).ok() }
+    "],
+    ["`Deserialize` + `JsonSchema` + garde", THEIRS.dependencies, "
+        #[derive(serde::Deserialize, schemars::JsonSchema, garde::Validate)]
+        pub struct Note { #[garde(length(chars, max = 80))] pub text: String, #[garde(skip)] pub stars: u8 }
+        pub fn read(body: &str) -> Option<Note> { serde_json::from_str(body).ok() }
+    "],
+    ["`Deserialize` alone", "serde = { version = '1', features = ['derive'] }\nserde_json = '1'", "
+        #[derive(serde::Deserialize)] pub struct Note { pub text: String, pub stars: u8 }
+        pub fn read(body: &str) -> Option<Note> { serde_json::from_str(body).ok() }
+    "],
+    ["jsony", "jsony = '0.1'", "
+        #[derive(jsony::Jsony)] pub struct Note { pub text: String, pub stars: u8 }
+        pub fn read(body: &str) -> Option<Note> { jsony::from_json(body).ok() }
+    "],
+];
+
+/// A debug build from nothing, dependencies included.
+fn first_build(dependencies: &str, source: &str) -> Result<f64> {
+    fs::remove_dir_all(package("newcomer", dependencies)?)?;
+    build(&package("newcomer", dependencies)?, source, "dev")
+}
+
+/// Makes a crate with the benchmark's versions of `dependencies`, and gives its folder.
+fn package(name: &str, dependencies: &str) -> Result<PathBuf> {
+    let folder = cargo::scratch("compile")?.join(name);
+    fs::create_dir_all(folder.join("src"))?;
+    let manifest = format!(
+        "[workspace]\n[package]\nname = \"{name}\"\nedition = \"2024\"\n\
+         [dependencies]\n{dependencies}\n"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest)?;
+    fs::copy(
+        cargo::workspace().join("Cargo.lock"),
+        folder.join("Cargo.lock"),
+    )?;
+    Ok(folder)
+}
+
+fn build(folder: &Path, source: &str, profile: &str) -> Result<f64> {
+    fs::write(folder.join("src/lib.rs"), source)?;
+    let mut cargo = cargo::build(folder);
+    cargo
+        .args(["--profile", profile])
+        .env("CARGO_INCREMENTAL", "0");
+    let before = children_cpu_seconds()?;
+    cargo::output(&mut cargo)?;
+    Ok(children_cpu_seconds()? - before)
 }
 
 fn children_cpu_seconds() -> Result<f64> {
@@ -145,25 +194,37 @@ fn children_cpu_seconds() -> Result<f64> {
 }
 
 pub fn run() -> Result<Report> {
-    const PEERS: &str = "`Deserialize` + `JsonSchema` + garde";
-    let scratch = cargo::scratch("compile")?;
+    const PEERS: &str = NEWCOMERS[1][0];
     let mut report = Report::default();
     let mut table = Table::new(["CPU time", "`Form`", PEERS]);
-    for (name, profile) in [("debug", "dev"), ("release", "release")] {
-        let ours = OURS.cpu_seconds(&scratch, profile)?;
-        let theirs = THEIRS.cpu_seconds(&scratch, profile)?;
-        let measure = format!("compile time, {name}");
+    let mut compare = |name, source: fn(&Dialect) -> String, profile| {
+        let [ours, theirs] = [
+            OURS.cpu_seconds(source, profile)?,
+            THEIRS.cpu_seconds(source, profile)?,
+        ];
         report.ratios.push(Ratio::single(
-            &measure,
+            &format!("compile time, {name}"),
             PEERS,
-            Bound::AtMost(0.6),
             ours / theirs,
         ));
         table.row(name, [ours, theirs].map(duration));
+        anyhow::Ok(())
+    };
+    compare("100 structs, debug", Dialect::structs, "dev")?;
+    compare("100 structs, release", Dialect::structs, "release")?;
+    compare("500 variants, debug", Dialect::large_enum, "dev")?;
+
+    let mut first = Table::new(["First build of one struct", "CPU time"]);
+    for [name, dependencies, source] in NEWCOMERS {
+        first.row(name, [duration(first_build(dependencies, source)?)]);
     }
-    let schemars = cargo::versions(&scratch.join(THEIRS.package), &["schemars"])?;
+    let schemars = cargo::versions(
+        &cargo::scratch("compile")?.join(THEIRS.package),
+        &["schemars"],
+    )?;
     report.details = vec![
         table.to_string(),
+        first.to_string(),
         format!("`JsonSchema` is from {schemars}."),
     ];
     Ok(report)

@@ -10,7 +10,7 @@ use peers::Workload;
 
 use crate::bodies::{self, Layout};
 use crate::cargo;
-use crate::report::{Bound::AtLeast, Ratio, Report, Table};
+use crate::report::{Ratio, Report, Table};
 use crate::timing::median;
 
 const ROUNDS: usize = 9;
@@ -46,9 +46,9 @@ pub fn run() -> Result<Report> {
         table.row(name, [format!("{:.1}k", median(rates.clone()) / 1e3)]);
     }
     // Taken within each round, a ratio is spared most of the machine's drift.
-    let ratio = |measure, against, limit, [ours, theirs]: [&Vec<f64>; 2]| {
+    let ratio = |measure, against, [ours, theirs]: [&Vec<f64>; 2]| {
         let by_round = ours.iter().zip(theirs).map(|(ours, theirs)| ours / theirs);
-        Ratio::single(measure, against, AtLeast(limit), median(by_round.collect()))
+        Ratio::single(measure, against, median(by_round.collect()))
     };
     let [acts, nothing, value, arrivals, fixed] = &samples;
     Ok(Report {
@@ -56,11 +56,10 @@ pub fn run() -> Result<Report> {
             ratio(
                 "acts a second",
                 "a handler that does nothing",
-                0.85,
                 [acts, nothing],
             ),
-            ratio("acts a second", "the `Value` stack", 2.5, [acts, value]),
-            ratio("arrivals a second", "static bytes", 0.9, [arrivals, fixed]),
+            ratio("acts a second", "the `Value` stack", [acts, value]),
+            ratio("arrivals a second", "static bytes", [arrivals, fixed]),
         ],
         details: vec![table.to_string()],
         chart: None,

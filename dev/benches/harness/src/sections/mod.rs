@@ -4,4 +4,5 @@ pub mod compile;
 pub mod http;
 pub mod reject;
 pub mod scale;
+pub mod serde;
 pub mod speed;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::Field;
 use crate::bodies::{self, Layout};
-use crate::report::{Bound, Ratio, Report, Target};
+use crate::report::{Ratio, Report};
 use crate::timing::{self, Entry};
 
 pub fn run(fields: &[Field], time: Duration) -> Result<Report> {
@@ -29,8 +29,7 @@ pub fn run(fields: &[Field], time: Duration) -> Result<Report> {
             cells.push((workload, timing::ratio(entries, time / 2)?));
         }
     }
-    let target = Target::Overall(Bound::AtMost(3.0));
-    let ratio = |measure, cells| Ratio::by_workload(measure, "accepting", target, cells);
+    let ratio = |measure, cells| Ratio::by_workload(measure, "accepting", cells);
     Ok(Report {
         ratios: vec![
             ratio("`check` time, rejecting", checks),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::bodies::{self, Layout};
 use crate::heap::mean_peak;
-use crate::report::{Bound, Ratio, Report, Table, Target, size};
+use crate::report::{Ratio, Report, Table, size};
 use crate::timing::{self, Entry};
 use crate::{Field, Product};
 
@@ -42,8 +42,7 @@ pub fn run(product: &Product, fields: &[Field], time: Duration) -> Result<Report
     let body = [br#"[["a","b"],["line\nbreak"],[]]"#.to_vec()];
     let reserved = mean_peak(&product.roomy, &body)? / mean_peak(&product.snug, &body)?;
 
-    let target = Target::Overall(Bound::AtMost(11.0));
-    let ratio = |measure, cells| Ratio::by_workload(measure, "the small body", target, cells);
+    let ratio = |measure, cells| Ratio::by_workload(measure, "the small body", cells);
     Ok(Report {
         ratios: vec![
             ratio("`check` time, 10× the size", checks),
@@ -52,7 +51,6 @@ pub fn run(product: &Product, fields: &[Field], time: Duration) -> Result<Report
             Ratio::single(
                 "`decode` memory, bounds of 100,000",
                 "bounds of 16",
-                Bound::AtMost(1.0),
                 reserved,
             ),
         ],

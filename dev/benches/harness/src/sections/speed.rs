@@ -7,9 +7,8 @@ use peers::{Contender, Workload};
 
 use crate::Field;
 use crate::bodies::{self, Layout};
-use crate::report::Bound::{AtLeast, AtMost};
 use crate::report::chart::{self, Panel};
-use crate::report::{Ratio, Report, Table, Target, duration, size};
+use crate::report::{Ratio, Report, Table, duration, size};
 use crate::timing::{self, Entry};
 
 /// One workload in one layout: its mean size, and each contender's seconds for a body.
@@ -31,7 +30,11 @@ impl<'a> Heat<'a> {
         contenders.push(&ours.decode);
         contenders.extend(&peers.parsers);
         if layout == Layout::Compact {
-            contenders.extend([&peers.value_stack, &ours.decode_borrowed]);
+            contenders.extend([
+                &peers.value_stack,
+                &ours.decode_borrowed,
+                &ours.decode_and_clone,
+            ]);
         }
         let bodies = bodies::valid(*workload, layout, bodies::count(*workload));
         let entry = |contender| Entry::accepting(contender, &bodies);
@@ -45,14 +48,18 @@ impl<'a> Heat<'a> {
         })
     }
 
+    fn seconds(&self, contender: &Contender) -> f64 {
+        let time = self.times.iter().find(|(name, _)| *name == contender.name);
+        time.expect("the contender was in the race").1
+    }
+
     /// The time of the fastest of `others`, over that of `base`.
     fn ratio(&self, others: &[Contender], base: &Contender) -> (Workload, f64) {
-        let seconds = |contender: &Contender| {
-            let time = self.times.iter().find(|(name, _)| *name == contender.name);
-            time.expect("the contender was in the race").1
-        };
-        let fastest = others.iter().map(seconds).fold(f64::INFINITY, f64::min);
-        (self.field.workload, fastest / seconds(base))
+        let fastest = others
+            .iter()
+            .map(|other| self.seconds(other))
+            .fold(f64::INFINITY, f64::min);
+        (self.field.workload, fastest / self.seconds(base))
     }
 }
 
@@ -89,33 +96,23 @@ pub fn run(fields: &[Field], layouts: &[Layout], time: Duration) -> Result<Repor
 }
 
 fn against_the_fastest(heats: &[Heat], layout: Layout) -> [Ratio; 2] {
-    let both = |overall, each| Target::Both {
-        overall: AtLeast(overall),
-        each: AtLeast(each),
-    };
-    let (check, decode) = match layout {
-        Layout::Compact => (both(6.0, 4.0), both(3.5, 2.0)),
-        _ => (Target::Each(AtLeast(3.0)), Target::Each(AtLeast(1.5))),
-    };
     let checks = |heat: &Heat| heat.ratio(&heat.field.peers.validators, &heat.field.ours.check);
     let decodes = |heat: &Heat| heat.ratio(&heat.field.peers.parsers, &heat.field.ours.decode);
     [
         Ratio::by_workload(
             &format!("`check` speed, {}", layout.name()),
             "fastest validator",
-            check,
             heats.iter().map(checks),
         ),
         Ratio::by_workload(
             &format!("`decode` speed, {}", layout.name()),
             "fastest parser + garde",
-            decode,
             heats.iter().map(decodes),
         ),
     ]
 }
 
-fn compact_only(heats: &[Heat]) -> [Ratio; 2] {
+fn compact_only(heats: &[Heat]) -> [Ratio; 3] {
     use std::slice::from_ref as only;
     let stack =
         |heat: &Heat| heat.ratio(only(&heat.field.peers.value_stack), &heat.field.ours.decode);
@@ -125,17 +122,26 @@ fn compact_only(heats: &[Heat]) -> [Ratio; 2] {
             &heat.field.ours.check,
         )
     };
+    let floor = |heat: &Heat| {
+        let ours = &heat.field.ours;
+        let [check, decode, both] =
+            [&ours.check, &ours.decode, &ours.decode_and_clone].map(|each| heat.seconds(each));
+        (heat.field.workload, decode / (check + both - decode))
+    };
     [
+        Ratio::by_workload(
+            "`decode` time, compact",
+            "`check` + clone + drop",
+            heats.iter().map(floor),
+        ),
         Ratio::by_workload(
             "`decode` speed, compact",
             "the `Value` stack",
-            Target::Overall(AtLeast(10.0)),
             heats.iter().map(stack),
         ),
         Ratio::by_workload(
             "`Cow` `decode` time, compact",
             "`check`",
-            Target::Overall(AtMost(2.0)),
             heats.iter().map(cow),
         ),
     ]

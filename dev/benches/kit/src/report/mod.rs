@@ -5,10 +5,8 @@ mod page;
 mod ratio;
 mod table;
 
-use std::fmt;
-
 pub use page::Page;
-pub use ratio::{Bound, Ratio, Target};
+pub use ratio::Ratio;
 pub use table::Table;
 
 #[derive(Default)]
@@ -26,34 +24,6 @@ impl Report {
         blocks.extend(self.details.iter().cloned());
         let blocks = blocks.iter().map(|block| block.trim_end());
         blocks.collect::<Vec<_>>().join("\n\n") + "\n"
-    }
-}
-
-/// The targets of a whole run.
-#[derive(Default)]
-pub struct Tally {
-    met: usize,
-    missed: Vec<String>,
-}
-
-impl Tally {
-    pub fn add(&mut self, report: &Report) {
-        for ratio in &report.ratios {
-            let (measure, against) = (&ratio.measure, &ratio.against);
-            match ratio.is_met() {
-                Some(true) => self.met += 1,
-                Some(false) => self.missed.push(format!("{measure} against {against}")),
-                None => {}
-            }
-        }
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = self.met + self.missed.len();
-        write!(f, "{} of {all} targets met.", self.met)?;
-        (self.missed.iter()).try_for_each(|missed| write!(f, "\nMissed: {missed}"))
     }
 }
 
