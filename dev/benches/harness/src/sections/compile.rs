@@ -9,7 +9,9 @@ use nix::sys::time::TimeValLike;
 
 use crate::cargo;
 use crate::report::{Ratio, Report, Table, duration};
+use crate::timing::median;
 
+const ROUNDS: usize = 3;
 const VARIANTS: usize = 500;
 const STRUCTS: usize = 100;
 const FIELDS: usize = 8;
@@ -198,10 +200,12 @@ pub fn run() -> Result<Report> {
     let mut report = Report::default();
     let mut table = Table::new(["CPU time", "`Form`", PEERS]);
     let mut compare = |name, source: fn(&Dialect) -> String, profile| {
-        let [ours, theirs] = [
-            OURS.cpu_seconds(source, profile)?,
-            THEIRS.cpu_seconds(source, profile)?,
-        ];
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS {
+            ours.push(OURS.cpu_seconds(source, profile)?);
+            theirs.push(THEIRS.cpu_seconds(source, profile)?);
+        }
+        let (ours, theirs) = (median(ours), median(theirs));
         report.ratios.push(Ratio::single(
             &format!("compile time, {name}"),
             PEERS,
@@ -216,7 +220,8 @@ pub fn run() -> Result<Report> {
 
     let mut first = Table::new(["First build of one struct", "CPU time"]);
     for [name, dependencies, source] in NEWCOMERS {
-        first.row(name, [duration(first_build(dependencies, source)?)]);
+        let rounds = (0..ROUNDS).map(|_| first_build(dependencies, source));
+        first.row(name, [duration(median(rounds.collect::<Result<_>>()?))]);
     }
     let schemars = cargo::versions(
         &cargo::scratch("compile")?.join(THEIRS.package),
