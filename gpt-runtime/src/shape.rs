@@ -262,7 +262,7 @@ pub trait Named {
     /// The limits of the other fields, in a type with `auto`.
     const FALLBACKS: Limits = Limits::AUTO;
     /// The limits of those fields that have any.
-    const LIMITS: &'static [Limits];
+    const LIMITS: &'static [&'static Limits];
     const DEFINITION: Definition;
 }
 

@@ -112,13 +112,12 @@ pub trait Decode<'de>: Form + Sized {
         unreachable!("the shape is no `Option`")
     }
 
-    /// What a field's `slot` counts as under `auto`.
+    /// Under `auto`, fills the empty slot of an `Option`.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn __or_none<M: Mode>(slot: Option<M::Out<Self>>) -> Option<M::Out<Self>> {
-        match slot {
-            None if const { Self::SHAPE.is_option() } => Some(M::make(|_| Self::__none())),
-            slot => slot,
+    fn __or_none<M: Mode>(slot: &mut Option<M::Out<Self>>) {
+        if const { Self::SHAPE.is_option() } && slot.is_none() {
+            *slot = Some(M::make(|_| Self::__none()));
         }
     }
 
@@ -134,14 +133,14 @@ pub trait Decode<'de>: Form + Sized {
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Key {
-        reader.member(
-            key,
-            position,
-            slot,
-            next,
-            #[inline(always)]
-            |reader| Self::__field::<M>(reader, limits, levels),
-        )
+        if let Some(key) = reader.refuses(key, position, slot.is_some()) {
+            return key;
+        }
+        *slot = match Self::__field::<M>(reader, limits, levels) {
+            Ok(value) => Some(value),
+            Err(_) => return Key::FAILED,
+        };
+        reader.follow(position + 1, next)
     }
 
     /// What `__read` gives, as a field. All fields of a type that allocates share one copy of its reader: beside

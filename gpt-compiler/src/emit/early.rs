@@ -69,7 +69,7 @@ impl<'a> Early<'a> {
             self.0.iter().map(|_| quote!(__gpt::None)),
             select(&quote!(__key), reads),
         );
-        quote!(#[inline(always)] |__reader, __key| {
+        quote!(#[cfg_attr(not(debug_assertions), inline(always))] |__reader, __key| {
             let __slots = __early.get_or_insert_with(|| (#(#empty,)*));
             #read
             __gpt::Ok(())
@@ -89,12 +89,17 @@ impl<'a> Early<'a> {
         self.position(field).is_some()
     }
 
-    /// What has been read of an early `field` by the time that its variant is known.
-    pub fn so_far(&self, field: &Field) -> Option<TokenStream> {
-        let index = Index::from(self.position(field)?);
-        Some(
-            quote!(match &mut __early { __gpt::Some(__slots) => __slots.#index.take(), __gpt::None => __gpt::None }),
-        )
+    /// Those that `variant` has: each one's index there, its field, and what has been read of it by the time that the
+    /// variant is known.
+    pub fn of_variant<'v>(
+        &self,
+        variant: &'v Variant,
+    ) -> impl Iterator<Item = (usize, &'v Field, TokenStream)> {
+        variant.fields.iter().enumerate().filter_map(|(index, field)| {
+            let position = Index::from(self.position(field)?);
+            let so_far = quote!(match &mut __early { __gpt::Some(__slots) => __slots.#position.take(), __gpt::None => __gpt::None });
+            Some((index, field, so_far))
+        })
     }
 
     fn position(&self, field: &Field) -> Option<usize> {

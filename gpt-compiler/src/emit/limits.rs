@@ -11,7 +11,7 @@ use crate::json;
 /// The limits of all the fields that have any.
 pub(super) fn table(item: &Item) -> TokenStream {
     let limits = item.fields().filter_map(|field| of_field(item, field));
-    quote!(&[#(#limits),*])
+    quote!(&[#(&#limits),*])
 }
 
 /// What a type with `auto` gives a field that has no limits.
@@ -27,9 +27,18 @@ pub(super) fn of(item: &Item, field: &Field) -> TokenStream {
         .as_ref()
         .map(|_| Literal::usize_unsuffixed(field.limited))
     {
-        Some(index) => quote!(&<Self as __gpt::Named>::LIMITS[#index]),
+        Some(index) => quote!(<Self as __gpt::Named>::LIMITS[#index]),
         None if item.auto.is_some() => quote!(&<Self as __gpt::Named>::FALLBACKS),
         None => quote!(&__gpt::Limits::NONE),
+    }
+}
+
+/// The same, for a reader. Given the table itself, rustc would lower all of it for each field.
+pub(super) fn for_reader(item: &Item, field: &Field) -> TokenStream {
+    let limits = of(item, field);
+    match field.limits {
+        Some(_) => quote!(const { #limits }),
+        None => limits,
     }
 }
 

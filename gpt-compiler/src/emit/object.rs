@@ -29,7 +29,7 @@ pub(super) fn compact(name: &str) -> String {
 fn step(item: &Item, field: &Field) -> TokenStream {
     let (ty, limits) = (
         shape::written_type(field, &field.ty),
-        limits::of(item, field),
+        limits::for_reader(item, field),
     );
     rules::of_field(
         field,
@@ -78,7 +78,7 @@ impl<'a> Member<'a> {
         }
         let (ty, limits) = (
             shape::written_type(field, &field.ty),
-            limits::of(item, field),
+            limits::for_reader(item, field),
         );
         Self {
             name,
@@ -109,14 +109,18 @@ pub(super) fn fill(members: &[Member<'_>]) -> TokenStream {
                 .get(index + 1)
                 .map(|next| format!(",{}", compact(next.name)));
             let (position, next) = (Literal::usize_unsuffixed(index), next.unwrap_or_default());
-            quote!(let __key = #method(__reader, __key, #position, &mut #slot, #next, #arguments);)
+            quote!(__key = #method(__reader, __key, #position, &mut #slot, #next, #arguments);)
         },
     );
-    quote!(#[inline(always)] |__reader| loop {
+    let first = compact(members[0].name);
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))] |__reader| {
         const __NAMES: &__gpt::Names = #names;
-        let __key = __reader.look_up(__NAMES);
-        #(#steps)*
-        if let __gpt::Some(__end) = __key.end() { return __end; }
+        let mut __key = __reader.first_key(#first);
+        loop {
+            __key = __reader.look_up::<__M>(__key, __NAMES);
+            #(#steps)*
+            if let __gpt::Some(__end) = __key.end() { return __end; }
+        }
     })
 }
 
@@ -141,25 +145,18 @@ pub(super) fn methods(item: &Item, early: &Early<'_>) -> impl Iterator<Item = To
         .iter()
         .filter(|variant| has_method(item, variant))
         .map(move |variant| {
-            let early_fields = variant
-                .fields
-                .iter()
-                .enumerate()
-                .filter(|(_, field)| early.has(field));
-            let (slots, types): (Vec<_>, Vec<_>) = early_fields
-                .map(|(index, field)| (slot(index), slot_type(field)))
-                .unzip();
-            let (name, body) = (
-                method_name(variant),
-                body(item, variant, |field| early.has(field)),
-            );
+            let slots = early.of_variant(variant).map(|(index, field, _)| {
+                let (slot, ty) = (slot(index), slot_type(field));
+                quote!(mut #slot: __gpt::Option<__M::Out<#ty>>)
+            });
+            let (name, body) = (method_name(variant), body(item, variant, early));
             quote! {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn #name<__M: __gpt::Mode, __J: __gpt::Join<'__de>>(
                     __reader: &mut __gpt::Reader<'__de>,
                     __levels: __gpt::Levels<'_>,
                     __join: __J,
-                    #(mut #slots: __gpt::Option<__M::Out<#types>>),*
+                    #(#slots),*
                 ) -> __gpt::Step<__M::Out<Self>> { #body }
             }
         })
@@ -167,50 +164,39 @@ pub(super) fn methods(item: &Item, early: &Early<'_>) -> impl Iterator<Item = To
 
 /// A step that reads the rest of an open object, shared with `__join`, and builds the variant.
 pub(super) fn members(item: &Item, variant: &Variant, early: &Early<'_>) -> TokenStream {
-    if !has_method(item, variant) {
-        let fields = variant
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| early.has(field));
-        let (slots, so_far): (Vec<_>, Vec<_>) = fields
-            .map(|(index, field)| (slot(index), early.so_far(field)))
-            .unzip();
-        let body = body(item, variant, |field| early.has(field));
-        return quote!({ #(let mut #slots = #so_far;)* #body });
+    let (slots, so_far): (Vec<_>, Vec<_>) = early
+        .of_variant(variant)
+        .map(|(index, _, so_far)| (slot(index), so_far))
+        .unzip();
+    if has_method(item, variant) {
+        let name = method_name(variant);
+        return quote!(Self::#name::<__M, _>(__reader, __levels, __join #(, #so_far)*));
     }
-    let (name, so_far) = (
-        method_name(variant),
-        variant
-            .fields
-            .iter()
-            .filter_map(|field| early.so_far(field)),
-    );
-    quote!(Self::#name::<__M, _>(__reader, __levels, __join #(, #so_far)*))
+    let body = body(item, variant, early);
+    quote!({ #(let mut #slots = #so_far;)* #body })
 }
 
-/// The statements of such a step. Some fields' slots are `given`.
-fn body(item: &Item, variant: &Variant, given: impl Fn(&Field) -> bool) -> TokenStream {
+/// The statements of such a step, which is given the slots of its `early` members.
+///
+/// Slots are only ever borrowed. Moving out of them would have rustc track each one's drop on every path.
+fn body(item: &Item, variant: &Variant, early: &Early<'_>) -> TokenStream {
     let (mut empty, mut own, mut merged) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut required, mut found, mut ruled) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut required, mut defaulted, mut ruled) = (Vec::new(), Vec::new(), Vec::new());
     for (index, field) in variant.fields.iter().enumerate() {
         let (slot, ty) = (slot(index), &field.ty);
-        empty.extend((!given(field)).then(|| slot.clone()));
+        empty.extend((!early.has(field)).then(|| slot.clone()));
         match field.presence {
             Presence::Optional(_) => {}
             Presence::Auto if !field.is_plain() => {
                 let absent =
                     rules::of_field(field, true, quote!(__reader.absent::<__M, #ty>(__fields)));
-                ruled.push(quote!(let #slot = match #slot { __gpt::Some(__value) => __value, __gpt::None => #absent? };));
+                ruled.push(quote!(if #slot.is_none() { #slot = __gpt::Some(#absent?); }));
             }
             Presence::Auto => {
                 required.push(slot.clone());
-                found.push(quote!(<#ty as __gpt::Decode<'_>>::__or_none::<__M>(#slot)));
+                defaulted.push(quote!(<#ty as __gpt::Decode<'_>>::__or_none::<__M>(&mut #slot);));
             }
-            Presence::Required | Presence::Merged => {
-                required.push(slot.clone());
-                found.push(slot.clone());
-            }
+            Presence::Required | Presence::Merged => required.push(slot.clone()),
         }
         if let Presence::Merged = field.presence {
             let join =
@@ -225,46 +211,63 @@ fn body(item: &Item, variant: &Variant, given: impl Fn(&Field) -> bool) -> Token
     let position = Literal::usize_unsuffixed(variant.position);
     let fields = (!required.is_empty() || !ruled.is_empty())
         .then(|| quote!(let __fields = const { <Self as __gpt::Named>::DEFINITION.variants[#position].fields };));
+    let filled = required.iter().map(|_| quote!(__gpt::Some(_)));
     let present = (!required.is_empty())
-        .then(|| quote!(let (#(__gpt::Some(#required),)*) = (#(#found,)*) else { return __gpt::Err(__reader.lacks(__fields)) };));
-    let (fill, build) = (fill(&own), build(item, variant));
+        .then(|| quote!(let (#(#filled,)*) = (#(&#required,)*) else { return __gpt::Err(__reader.lacks(__fields)) };));
+    let (fill, build) = (
+        fill(&own),
+        make_from(
+            item,
+            variant,
+            |slot| quote!(__M::empty(__proof, &mut #slot)),
+        ),
+    );
     quote! {
         #fields
         #(let mut #empty = __gpt::None;)*
         #(#merged)*
-        __gpt::Join::run(__join, __reader, #fill)?;
+        if let __gpt::Err(__stop) = __gpt::Join::run(__join, __reader, #fill) { return __gpt::Err(__stop); }
+        #(#defaulted)*
         #present
         #(#ruled)*
         __gpt::Ok(#build)
     }
 }
 
-/// Makes the variant from its slots, if values are being built.
+/// Makes a variant that is no object from the values in its slots, if values are being built.
 pub(super) fn build(item: &Item, variant: &Variant) -> TokenStream {
+    make_from(item, variant, |slot| quote!(__M::take(__proof, #slot)))
+}
+
+fn make_from(item: &Item, variant: &Variant, value: fn(TokenStream) -> TokenStream) -> TokenStream {
     let default = item.default.as_ref().map(|maker| {
         let default = make(maker, &syn::parse_quote!(Self));
         quote!(let __default: Self = #default;)
     });
-    let value = construct(item, variant);
+    let value = construct(item, variant, value);
     quote!(__M::make::<Self>(|__proof| { #default #value }))
 }
 
-pub(super) fn construct(item: &Item, variant: &Variant) -> TokenStream {
+/// `value` gives what a slot holds.
+pub(super) fn construct(
+    item: &Item,
+    variant: &Variant,
+    value: fn(TokenStream) -> TokenStream,
+) -> TokenStream {
     if let Layout::Converted = item.layout {
-        let slot = slot(0);
-        return quote!(__M::take(__proof, #slot));
+        return value(slot(0));
     }
     let read = variant.fields.iter().enumerate().map(|(index, field)| {
         let (slot, member, ty) = (slot(index), &field.member, field.declared());
+        let mut present = value(slot.clone());
         let Presence::Optional(fallback) = &field.presence else {
-            return quote!(#member: __M::take(__proof, #slot));
+            return quote!(#member: #present);
         };
-        let mut present = quote!(__M::take(__proof, __value));
         if field.never_null && field.is_plain() {
             present = quote!(<#ty as __gpt::Optional>::some(#present));
         }
         let absent = absent(fallback, member, ty);
-        quote!(#member: match #slot { __gpt::Some(__value) => #present, __gpt::None => #absent })
+        quote!(#member: if #slot.is_some() { #present } else { #absent })
     });
     let skipped = variant.skipped.iter().map(|skipped| {
         let (member, value) = (

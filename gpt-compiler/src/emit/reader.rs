@@ -12,57 +12,70 @@ use crate::ir::{Conversion, Item, Layout, Made, Name, Scalar, Style, Variant};
 
 pub(super) fn impls(item: &Item) -> TokenStream {
     let header = Header::decoding(item);
-    let as_object = quote!(__gpt::object::<__M, Self>(__reader, __levels));
+    let object = quote!(__gpt::object::<__M, Self>(__reader, __levels));
+    // LLVM would inline the members into this one call, and optimize them all again.
+    let as_object = || {
+        inlined_decode(
+            &header,
+            &quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            &object,
+        )
+    };
+    let as_value = |body: &TokenStream| decode(&header, &entered(item, false, body));
     let (first, early) = (&item.variants[0], Early::of(item));
+    let (units, all): (Vec<_>, Vec<_>) = (
+        item.variants
+            .iter()
+            .filter(|variant| variant.style == Style::Unit)
+            .collect(),
+        item.variants.iter().collect(),
+    );
     let (value, shared) = match &item.layout {
-        Layout::Struct | Layout::Converted if first.style == Style::Newtype => {
-            return wrapper(item, header);
-        }
-        Layout::Struct | Layout::Converted => {
-            let shared =
-                (first.style != Style::Tuple).then(|| object::members(item, first, &early));
-            if first.style == Style::Object {
-                (as_object, shared)
-            } else {
-                (entered(item, false, &ok(&payload(item, first))), shared)
-            }
-        }
-        Layout::Choice => (
-            entered(
-                item,
-                false,
-                &choice(item, &item.variants.iter().collect::<Vec<_>>()),
+        Layout::Struct | Layout::Converted => match first.style {
+            Style::Newtype => return wrapper(item, header),
+            Style::Object => (as_object(), Some(object::members(item, first, &early))),
+            Style::Unit => (
+                as_value(&ok(&payload(item, first))),
+                Some(object::members(item, first, &early)),
             ),
-            None,
-        ),
-        Layout::Untagged => (entered(item, false, &untagged(item)), None),
+            Style::Tuple => (as_value(&ok(&payload(item, first))), None),
+        },
+        Layout::Choice => (as_value(&choice(item, &all)), None),
+        Layout::Untagged => (as_value(&untagged(item)), None),
         Layout::TaggedStruct { tag } | Layout::Internal { tag } => (
-            as_object,
+            as_object(),
             Some(tagged(item, tag, &early, |variant| {
                 object::members(item, variant, &early)
             })),
         ),
         Layout::Adjacent { tag, content } => (
-            as_object,
+            as_object(),
             Some(tagged(item, tag, &early, |variant| {
                 adjacent(item, variant, content)
             })),
         ),
-        Layout::External => (units_or(item, as_object), Some(external(item))),
+        Layout::External if units.is_empty() => (as_object(), Some(external(item))),
+        // Its unit variants are strings.
+        Layout::External => {
+            let unit = entered(item, false, &choice(item, &units));
+            let either = quote!(if __reader.string_or_object()? { #unit } else { #object });
+            (decode(&header, &either), Some(external(item)))
+        }
     };
-    let (value, shared) = (
-        decode(&header, &value),
-        shared.map(|shared| members(&header, &entered(item, true, &shared))),
-    );
+    let shared = shared.map(|shared| members(&header, &entered(item, true, &shared)));
     let methods = header.inherent(object::methods(item, &early).collect());
     quote!(#value #shared #methods)
 }
 
 pub(super) fn decode(header: &Header<'_>, body: &TokenStream) -> TokenStream {
+    inlined_decode(header, &quote!(#[inline]), body)
+}
+
+fn inlined_decode(header: &Header<'_>, inline: &TokenStream, body: &TokenStream) -> TokenStream {
     header.implement(
         quote!(Decode<'__de>),
         quote! {
-            #[inline]
+            #inline
             fn __read<__M: __gpt::Mode>(
                 __reader: &mut __gpt::Reader<'__de>,
                 _: &__gpt::Limits,
@@ -230,7 +243,9 @@ fn choice(item: &Item, units: &[&Variant]) -> TokenStream {
     };
     let variant = select(
         &quote!(__position),
-        units.iter().map(|unit| object::construct(item, unit)),
+        units
+            .iter()
+            .map(|unit| object::construct(item, unit, |slot| slot)),
     );
     quote! {
         let __position = #position;
@@ -301,20 +316,6 @@ fn adjacent(item: &Item, variant: &Variant, content: &Name) -> TokenStream {
         __gpt::Join::run(__join, __reader, #fill)?;
         match __content { __gpt::Some(__value) => __gpt::Ok(__value), __gpt::None => __gpt::Err(__reader.lacks_member(#name)) }
     })
-}
-
-/// An externally tagged enum's unit variants are strings.
-fn units_or(item: &Item, object: TokenStream) -> TokenStream {
-    let units: Vec<_> = item
-        .variants
-        .iter()
-        .filter(|variant| variant.style == Style::Unit)
-        .collect();
-    if units.is_empty() {
-        return object;
-    }
-    let unit = entered(item, false, &choice(item, &units));
-    quote!(if __reader.string_or_object()? { #unit } else { #object })
 }
 
 fn external(item: &Item) -> TokenStream {

@@ -20,7 +20,7 @@ pub(super) fn impls(item: &Item) -> TokenStream {
         quote! {
             const ID: __gpt::Id = #id;
             #fallbacks
-            const LIMITS: &'static [__gpt::Limits] = #limits;
+            const LIMITS: &'static [&'static __gpt::Limits] = #limits;
             const DEFINITION: __gpt::Definition = #definition;
         },
     );

@@ -162,6 +162,10 @@ impl<'a> Writer<'a> {
                 docs,
             );
         }
+        // Nothing in a shape without parts is an instance.
+        if let (Stage::Count, None) = (self.stage, shape.child(limits, 0)) {
+            return self.put("{}");
+        }
         self.open(docs.and(if let Shape::Url = shape {
             "An absolute URL."
         } else {
@@ -290,18 +294,23 @@ impl<'a> Writer<'a> {
     }
 
     pub const fn put(&mut self, text: &str) {
-        self.put_bytes(text.as_bytes());
+        match self.stage {
+            Stage::Write => self.put_bytes(text.as_bytes()),
+            _ => self.at += text.len(),
+        }
     }
 
+    /// In a constant, `copy_from_slice` costs more than this loop.
     const fn put_bytes(&mut self, mut bytes: &[u8]) {
-        if !matches!(self.stage, Stage::Write) {
+        let Stage::Write = self.stage else {
             self.at += bytes.len();
             return;
-        }
+        };
         let (out, mut at) = (&mut *self.out, self.at);
         while let [byte, rest @ ..] = bytes {
             out[at] = *byte;
-            (bytes, at) = (rest, at + 1);
+            bytes = rest;
+            at += 1;
         }
         self.at = at;
     }

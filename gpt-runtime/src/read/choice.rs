@@ -35,8 +35,13 @@ impl Reader<'_> {
     pub(crate) fn boolean(&mut self) -> Step<bool> {
         // Which of the two it is cannot be predicted, so nothing branches on it.
         let value = self.peek() == b't';
-        let last_four = *part::<4>(self.window(0), usize::from(!value));
-        if (last_four == *b"true") & value | (last_four == *b"alse") & (self.byte(0) == b'f') {
+        let word = u64::from_le_bytes(*part(self.window(), 0));
+        let (mask, spelling) = std::hint::select_unpredictable(
+            value,
+            (0xffff_ffff, u64::from_le_bytes(*b"true\0\0\0\0")),
+            (0xff_ffff_ffff, u64::from_le_bytes(*b"false\0\0\0")),
+        );
+        if word & mask == spelling {
             self.advance(5 - usize::from(value));
             Ok(value)
         } else {

@@ -1,28 +1,31 @@
 //! The position in a body, and the ways to look ahead of it and move it.
+//!
+//! A whole window of bytes can always be read at the cursor, so looking needs no check of bounds, and moving needs one.
+//! Near the body's end the cursor passes into a copy that has zeros after it, which JSON allows nowhere.
 
 #![allow(
     unsafe_code,
-    reason = "one comparison guards all that is read of a token"
+    reason = "the cursor is a pointer, which only this file moves"
 )]
-
-use std::hint::cold_path;
 
 use super::attempts::Retries;
 use super::fault::{Fault, Missed};
 use super::space::Indent;
 
-/// How far a reader sees at once: enough for a quote, 32 bytes and another quote.
-pub(super) const WINDOW: usize = 48;
+/// How far a reader sees at once: enough for an indented line and a member's name.
+pub(super) const WINDOW: usize = 80;
 
 /// Reads one body.
 pub struct Reader<'de> {
-    /// The cursor, as an offset. Nothing trusts it to be within the body.
-    at: usize,
-    /// A window that begins before this lies within the body.
-    roomy: usize,
+    /// The cursor. It points to a window of `body` or of `tail`.
+    at: *const u8,
+    /// The address up to which, exclusively, it may move and still do so.
+    limit: usize,
+    /// The cursor's address less its offset.
+    origin: usize,
     body: &'de str,
-    /// The last bytes of the body and then zeros, for windows near its end.
-    tail: [u8; 2 * WINDOW],
+    /// The body's last window, or all of a shorter body, and then zeros. It outlives the reader.
+    tail: *const [u8; 2 * WINDOW],
     pub(super) indent: Indent,
     pub(super) fault: Option<Fault>,
     pub(super) missed: Option<Missed>,
@@ -34,14 +37,20 @@ pub struct Reader<'de> {
 }
 
 impl<'de> Reader<'de> {
-    /// Calls `read` with a reader at the start of `body`. (Returning the reader would copy it.)
+    /// Calls `read` with a reader at the start of `body`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn with<T>(body: &'de str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut tail = [0; _];
+        match body.as_bytes().last_chunk::<WINDOW>() {
+            Some(last) => tail[..WINDOW].copy_from_slice(last),
+            None => tail[..body.len()].copy_from_slice(body.as_bytes()),
+        }
         let mut reader = Self {
-            at: 0,
-            roomy: body.len().saturating_sub(WINDOW),
+            at: std::ptr::null(),
+            limit: 0,
+            origin: 0,
             body,
-            tail: [0; _],
+            tail: &raw const tail,
             indent: Indent::default(),
             fault: None,
             missed: None,
@@ -49,10 +58,7 @@ impl<'de> Reader<'de> {
             message: None,
             lost: None,
         };
-        match body.as_bytes().last_chunk::<WINDOW>() {
-            Some(last) => reader.tail[..WINDOW].copy_from_slice(last),
-            None => reader.tail[..body.len()].copy_from_slice(body.as_bytes()),
-        }
+        reader.seek(0);
         read(&mut reader)
     }
 
@@ -68,37 +74,64 @@ impl<'de> Reader<'de> {
 
     #[inline]
     pub(crate) fn offset(&self) -> usize {
+        self.at.addr().wrapping_sub(self.origin)
+    }
+
+    /// Moves to any offset, even one past the end.
+    #[inline]
+    pub(super) fn seek(&mut self, offset: usize) {
+        let copied = self.body.len().saturating_sub(WINDOW);
+        let (start, into, windows) = match offset.checked_sub(copied) {
+            None => (self.body.as_ptr(), offset, copied),
+            Some(into) => (self.tail.cast(), into.min(WINDOW), WINDOW + 1),
+        };
+        self.at = start.wrapping_add(into);
+        self.limit = start.addr() + windows;
+        self.origin = self.at.addr().wrapping_sub(offset);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn advance(&mut self, bytes: usize) {
+        if !self.step(bytes) {
+            self.at = self.cross(bytes);
+        }
+    }
+
+    /// Advances, unless that takes more than an addition. For a quick path that has a slow one behind it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn step(&mut self, bytes: usize) -> bool {
+        // Within the window, the address cannot wrap.
+        let next = self.at.wrapping_add(bytes);
+        let near = bytes <= WINDOW && next.addr() < self.limit;
+        if near {
+            self.at = next;
+        } else {
+            std::hint::cold_path();
+        }
+        near
+    }
+
+    /// It returns the cursor, so that its caller keeps that in a register.
+    #[cold]
+    #[inline(never)]
+    fn cross(&mut self, bytes: usize) -> *const u8 {
+        self.seek(self.offset().wrapping_add(bytes));
         self.at
     }
 
-    #[inline]
-    pub(super) fn seek(&mut self, offset: usize) {
-        self.at = offset;
-    }
-
-    #[inline]
-    pub(super) fn advance(&mut self, bytes: usize) {
-        self.at = self.at.wrapping_add(bytes);
-    }
-
-    /// The bytes from `ahead` of the cursor. Past the end they are zero, which JSON allows nowhere.
+    /// The bytes from the cursor on. Past the end they are zero.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn window(&self, ahead: usize) -> &[u8; WINDOW] {
-        let start = self.at.wrapping_add(ahead);
-        if start < self.roomy {
-            // SAFETY: `start` is in the body, more than `WINDOW` bytes before its end.
-            return unsafe { &*self.body.as_ptr().add(start).cast() };
-        }
-        cold_path();
-        let into_tail = (start - self.roomy).min(WINDOW);
-        self.tail[into_tail..]
-            .first_chunk()
-            .expect("the tail ends with a window of zeros")
+    pub(super) fn window(&self) -> &[u8; WINDOW] {
+        // SAFETY: `seek` leaves a window at the cursor, and at each address from there to `limit`.
+        unsafe { &*self.at.cast() }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn byte(&self, ahead: usize) -> u8 {
-        self.window(ahead)[0]
+        match self.window().get(ahead) {
+            Some(byte) => *byte,
+            None => self.rest().get(ahead).copied().unwrap_or(0),
+        }
     }
 
     /// The text from `start` to `end` ahead of the cursor.
@@ -107,24 +140,23 @@ impl<'de> Reader<'de> {
         &self.body[self.offset() + start..self.offset() + end]
     }
 
-    /// Moves past a string, and gives the `len` bytes between its quotes.
+    /// The `len` bytes between the quotes of the string that was just passed.
     ///
     /// # Safety
     ///
-    /// The reader saw a quote at the cursor, and another `len + 1` ahead of it.
+    /// The reader saw a quote right before the cursor, and another `len + 1` before that.
     #[inline]
-    pub(super) unsafe fn take_quoted(&mut self, len: usize) -> &'de str {
-        // SAFETY: only the body has quotes, and what lies between two ASCII bytes of a `str` is one too.
-        let raw = unsafe { self.body.get_unchecked(self.at + 1..self.at + 1 + len) };
-        self.advance(len + 2);
-        raw
+    pub(super) unsafe fn quoted(&self, len: usize) -> &'de str {
+        let end = self.offset() - 1;
+        // SAFETY: each quote is the body's, and what lies between two ASCII bytes of a `str` is one too.
+        unsafe { self.body.get_unchecked(end - len..end) }
     }
 
     /// Moves past `literal`, if it is next. It has no zero byte.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn eat(&mut self, literal: &str) -> bool {
         let seen = if literal.len() <= WINDOW {
-            self.window(0)
+            self.window()
         } else {
             self.rest()
         };
@@ -142,20 +174,4 @@ pub(super) fn part<const N: usize>(window: &[u8; WINDOW], start: usize) -> &[u8;
     window[start..]
         .first_chunk()
         .expect("the part lies within the window")
-}
-
-/// The body as text, if it is UTF-8.
-#[inline]
-pub(super) fn utf8(body: &[u8]) -> Option<&str> {
-    use simdutf8::basic::from_utf8;
-
-    // simdutf8 is slow on a last block that is not full, so it gets whole blocks, of which the last overlaps.
-    const BLOCK: usize = 64;
-    if let Some(last) = body.last_chunk::<BLOCK>()
-        && from_utf8(&body[..body.len() / BLOCK * BLOCK]).is_ok() & from_utf8(last).is_ok()
-    {
-        // SAFETY: the last block begins with a character, within or right after the valid text before it.
-        return Some(unsafe { str::from_utf8_unchecked(body) });
-    }
-    from_utf8(body).ok()
 }

@@ -88,5 +88,5 @@ pub fn check_json(body: &(impl AsRef<[u8]> + ?Sized), max_depth: usize) -> Resul
 
 #[inline]
 fn utf8(body: &[u8]) -> Result<&str, Rejection> {
-    cursor::utf8(body).map_or_else(|| explain::encoding(body), Ok)
+    simdutf8::basic::from_utf8(body).or_else(|_| explain::encoding(body))
 }

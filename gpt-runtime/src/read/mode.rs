@@ -12,6 +12,8 @@ pub trait Mode {
 
     fn make<T>(make: impl FnOnce(Self::Proof) -> T) -> Self::Out<T>;
     fn take<T>(proof: Self::Proof, out: Self::Out<T>) -> T;
+    /// Takes the value out of a slot that is known to have one.
+    fn empty<T>(proof: Self::Proof, slot: &mut Option<Self::Out<T>>) -> T;
     fn update<T>(out: &mut Self::Out<T>, update: impl FnOnce(Self::Proof, &mut T));
     fn try_map<T, U, E>(
         out: Self::Out<T>,
@@ -41,6 +43,11 @@ impl Mode for Check {
     }
 
     #[inline]
+    fn empty<T>(proof: Infallible, _: &mut Option<()>) -> T {
+        match proof {}
+    }
+
+    #[inline]
     fn update<T>((): &mut (), _: impl FnOnce(Infallible, &mut T)) {}
 
     #[inline]
@@ -65,6 +72,14 @@ impl Mode for Build {
     #[inline]
     fn take<T>((): (), out: T) -> T {
         out
+    }
+
+    #[inline]
+    fn empty<T>((): (), slot: &mut Option<T>) -> T {
+        let Some(value) = slot.take() else {
+            unreachable!("the slot is filled")
+        };
+        value
     }
 
     #[inline]

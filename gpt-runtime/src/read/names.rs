@@ -14,10 +14,8 @@ struct Slot {
     len: u16,
 }
 
-const EMPTY: Slot = Slot {
-    index: u16::MAX,
-    len: 0,
-};
+/// A packed slot whose index no name has.
+const EMPTY: u32 = u16::MAX as u32;
 
 /// The first sixteen bytes of a name and its closing quote, and a mask of as many as there are.
 #[derive(Clone, Copy)]
@@ -36,18 +34,18 @@ pub struct Table<const N: usize> {
 
 impl<const N: usize> Table<N> {
     pub const fn new(texts: [&'static str; N]) -> Self {
-        assert!(0 < N && N < EMPTY.index as usize);
+        assert!(0 < N && N < EMPTY as usize);
         let slots = 1 << (N * SPREAD).ilog2();
         let mut table = Self {
             texts,
             starts: [Start::NEVER; N],
-            slots: [[EMPTY.pack(); SPREAD]; N],
+            slots: [[EMPTY; SPREAD]; N],
         };
         let mut index = 0;
         while index < N {
             if let Some(start) = Start::of(texts[index].as_bytes()) {
                 let mut slot = home(start.bytes as u64, slots);
-                while table.slots[slot / SPREAD][slot % SPREAD] != EMPTY.pack() {
+                while table.slots[slot / SPREAD][slot % SPREAD] != EMPTY {
                     slot = (slot + 1) % slots;
                 }
                 table.starts[index] = start;
@@ -86,24 +84,26 @@ impl Start {
             name.len() <= u16::MAX as usize,
             "a name has at most 65535 bytes"
         );
-        let (mut bytes, mut len) = (0, 0);
+        // rustc interprets this for each byte of each name, so the loop does little.
+        let (mut first, mut len) = ([0; 17], 0);
         while let [byte, rest @ ..] = name {
-            if matches!(*byte, b'"' | b'\\' | ..b' ') {
+            if let b'"' | b'\\' | ..b' ' = *byte {
                 return None;
             }
             if len < 16 {
-                bytes |= (*byte as u128) << (8 * len);
+                first[len] = *byte;
+                len += 1;
             }
-            (name, len) = (rest, len + 1);
+            name = rest;
         }
-        Some(match len {
-            0..16 => Self {
-                bytes: bytes | (b'"' as u128) << (8 * len),
-                mask: u128::MAX >> (120 - 8 * len),
-            },
-            _ => Self {
-                bytes,
-                mask: u128::MAX,
+        first[len] = b'"';
+        let [first @ .., _] = first;
+        Some(Self {
+            bytes: u128::from_le_bytes(first),
+            mask: if len < 16 {
+                u128::MAX >> (120 - 8 * len)
+            } else {
+                u128::MAX
             },
         })
     }
@@ -149,7 +149,7 @@ impl Reader<'_> {
     /// If the string at the cursor is one of `names`, written without escapes, moves past it and gives its position.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain_name(&mut self, names: &Names) -> Option<usize> {
-        let bytes = u128::from_le_bytes(*part(self.window(0), 1));
+        let bytes = u128::from_le_bytes(*part(self.window(), 1));
         let mut at = home(bytes as u64, names.slots.len());
         loop {
             let slot = Slot::unpack(*names.slots.get(at)?);
@@ -173,7 +173,7 @@ impl Reader<'_> {
     ) -> Step<Option<usize>> {
         macro_rules! each_in_turn {
             ($($index:literal)*) => {{
-                let bytes = u128::from_le_bytes(*part(self.window(0), 1));
+                let bytes = u128::from_le_bytes(*part(self.window(), 1));
                 $(
                     let Some(name) = names.texts.get($index) else { return Ok(None) };
                     if self.take_name(names, bytes, $index, name.len()) {

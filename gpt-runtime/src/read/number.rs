@@ -20,7 +20,7 @@ impl<'de> Reader<'de> {
             limits.sure.0.max(whole.min.saturate()),
             limits.sure.1.min(whole.max.saturate()),
         );
-        let (value, len) = digits::short_integer(self.window(0), sure)?;
+        let (value, len) = digits::short_integer(self.window(), sure)?;
         if value < sure.0 || value > sure.1 || (!whole.has_zero && value == 0) {
             return None;
         }
@@ -62,7 +62,7 @@ impl<'de> Reader<'de> {
     /// Moves past any number.
     #[inline]
     pub(super) fn skip_number(&mut self) -> Step<()> {
-        match digits::short_decimal(self.window(0), &Limits::NONE) {
+        match digits::short_decimal(self.window(), &Limits::NONE) {
             Some(decimal) => self.advance(decimal.len),
             None => drop(self.numeral(Types::NUMBER)?),
         }
@@ -77,7 +77,7 @@ impl<'de> Reader<'de> {
             whole,
             len,
             ..
-        }) = digits::short_decimal(self.window(0), limits)
+        }) = digits::short_decimal(self.window(), limits)
         else {
             return false;
         };
@@ -103,8 +103,8 @@ impl<'de> Reader<'de> {
         if limits.has(word::MULTIPLE_OF) {
             return None;
         }
-        let decimal = digits::short_decimal(self.window(0), limits)?;
-        let value = digits::nearest(self.window(0), &decimal)
+        let decimal = digits::short_decimal(self.window(), limits)?;
+        let value = digits::nearest(self.window(), &decimal)
             .filter(|value| (limits.floats.0..=limits.floats.1).contains(value));
         narrow(value?).inspect(|_| self.advance(decimal.len))
     }

@@ -47,13 +47,15 @@ pub trait Members<'de>: Decode<'de> {
 }
 
 /// Reads an object that is all `T`'s.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn object<'de, M: Mode, T: Members<'de>>(
     reader: &mut Reader<'de>,
     levels: Levels<'_>,
 ) -> Step<M::Out<T>> {
-    let join = reader.open_object()?;
-    T::__members::<M, _>(reader, levels, join)
+    match reader.open_object() {
+        Ok(join) => T::__members::<M, _>(reader, levels, join),
+        Err(stop) => Err(stop),
+    }
 }
 
 /// The others that have a part in an object.
@@ -82,7 +84,7 @@ pub trait Join<'de>: Sized {
         let (mut found, one_member) = (None, Rule::OneMember { allowed });
         self.run(
             reader,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |reader| match (reader.key(names)?, &found) {
                 (NO_KEY, _) => Ok(()),
                 (key, Some((earlier, _))) if key == *earlier => Err(reader.repeated()),
@@ -127,12 +129,9 @@ impl<'de> Join<'de> for Alone {
     ) -> Step<()> {
         loop {
             let before = reader.offset();
-            fill(reader)?;
-            if reader.close_object() {
-                return Ok(());
-            }
-            if reader.offset() == before {
-                return Err(reader.fail(Rule::UnknownMember { nearest: None }));
+            let filled = fill(reader);
+            if let Some(end) = reader.after_turn(before, filled) {
+                return end;
             }
         }
     }
@@ -150,7 +149,7 @@ impl<'de, J: Join<'de>, F: FnMut(&mut Reader<'de>) -> Step<()>> Join<'de> for Wi
     ) -> Step<()> {
         self.0.run(
             reader,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |reader| {
                 fill(reader)?;
                 if reader.byte(0) == b'}' {
@@ -202,6 +201,24 @@ impl Reader<'_> {
         self.eat("}")
     }
 
+    /// How an object ends, if it does, once its fills have had their turns from `before`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_turn(&mut self, before: usize, filled: Step<()>) -> Option<Step<()>> {
+        if filled.is_err() || self.close_object() {
+            Some(filled)
+        } else if self.offset() == before {
+            Some(Err(self.unknown_member()))
+        } else {
+            None
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unknown_member(&mut self) -> Stop {
+        self.fail(Rule::UnknownMember { nearest: None })
+    }
+
     /// Moves from the end of a name to its value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn colon(&mut self) -> Step<()> {
@@ -225,7 +242,7 @@ impl Reader<'_> {
     /// Moves from the end of a value to the next name, or to the closing brace.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn separator(&mut self) -> Step<()> {
-        match self.window(0) {
+        match self.window() {
             [b',', b'"', ..] => self.advance(1),
             [b'}', ..] => {}
             _ => return self.loose_separator(),
@@ -235,16 +252,16 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn loose_separator(&mut self) -> Step<()> {
-        if self.byte(0) == b',' {
-            if let Some((run, b'"')) = self.guess(1, Turn::Level) {
-                self.take_line(1, run, Turn::Level);
-                return Ok(());
-            }
-        } else if let Some((run, b'}')) = self.guess(0, Turn::Out) {
-            self.take_line(0, run, Turn::Out);
-            return Ok(());
+        let guessed = if self.byte(0) == b',' {
+            matches!(self.guess(1, Turn::Level), Some((run, b'"')) if self.take_line(1, run, Turn::Level))
+        } else {
+            matches!(self.guess(0, Turn::Out), Some((run, b'}')) if self.take_line(0, run, Turn::Out))
+        };
+        if guessed {
+            Ok(())
+        } else {
+            self.any_separator()
         }
-        self.any_separator()
     }
 
     #[inline(never)]
@@ -269,14 +286,18 @@ impl Reader<'_> {
         if self.byte(0) == b'}' {
             return Ok(NO_KEY);
         }
-        match self.branch_on_name(names, Self::colon)? {
+        match self.branch_on_name(
+            names,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |reader| reader.colon(),
+        )? {
             Some(key) => Ok(key),
             None => self.escaped_key(names),
         }
     }
 
     #[inline(never)]
-    fn escaped_key(&mut self, names: &'static Names) -> Step<usize> {
+    pub(super) fn escaped_key(&mut self, names: &'static Names) -> Step<usize> {
         let (start, name) = (self.offset(), self.text()?);
         if let Some(key) = name.escaped.then(|| names.find(name)).flatten() {
             return self.colon().map(|()| key);
@@ -292,7 +313,7 @@ impl Reader<'_> {
         if compact.len() >= WINDOW {
             return self.eat(compact);
         }
-        let window = self.window(0);
+        let window = self.window();
         let found = window.starts_with(compact.as_bytes());
         if found && window[compact.len()] == b' ' {
             // Without this, the length would wait on the comparison.

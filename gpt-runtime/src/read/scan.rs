@@ -24,6 +24,7 @@ use self::sse2::Lanes;
 trait Vector: Copy {
     fn load(bytes: &[u8; 16]) -> Self;
     fn equal(self, byte: u8) -> Self;
+    fn same(self, other: Self) -> Self;
     /// Compares as signed bytes.
     fn less(self, byte: i8) -> Self;
     fn add(self, byte: u8) -> Self;
@@ -60,8 +61,17 @@ classes! {
     /// Flipping bit 1 puts the quote right after the control characters, and bit 7 makes those the least.
     string_stops = |v| v.xor(0x82).less(i8::MIN + 0x21).or(v.equal(b'\\'));
     digits = |v| v.add(0x80 - b'0').less(i8::MIN + 10);
-    spaces = |v| v.equal(b' ');
     whitespace = |v| v.equal(b' ').or(v.equal(b'\t')).or(v.equal(b'\n')).or(v.equal(b'\r'));
+}
+
+/// Where two runs have the same byte.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn same(one: &[u8; 32], other: &[u8; 32]) -> u64 {
+    let half = |at: usize| {
+        let load = |bytes: &[u8; 32]| Lanes::load(&bytes.as_chunks().0[at]);
+        u64::from(load(one).same(load(other)).bits())
+    };
+    half(0) | half(1) << 16
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -95,6 +105,12 @@ mod sse2 {
         fn equal(self, byte: u8) -> Self {
             // SAFETY: every x86-64 has SSE2.
             Self(unsafe { _mm_cmpeq_epi8(self.0, _mm_set1_epi8(byte.cast_signed())) })
+        }
+
+        #[inline]
+        fn same(self, other: Self) -> Self {
+            // SAFETY: every x86-64 has SSE2.
+            Self(unsafe { _mm_cmpeq_epi8(self.0, other.0) })
         }
 
         #[inline]
@@ -157,6 +173,12 @@ mod neon {
         }
 
         #[inline]
+        fn same(self, other: Self) -> Self {
+            // SAFETY: NEON is enabled.
+            Self(unsafe { vceqq_u8(self.0, other.0) })
+        }
+
+        #[inline]
         fn less(self, byte: i8) -> Self {
             // SAFETY: NEON is enabled.
             Self(unsafe { vcltq_s8(vreinterpretq_s8_u8(self.0), vdupq_n_s8(byte)) })
@@ -209,6 +231,12 @@ mod scalar {
             Self(self.0.map(|lane| u8::from(lane == byte)))
         }
 
+        fn same(self, other: Self) -> Self {
+            Self(std::array::from_fn(|lane| {
+                u8::from(self.0[lane] == other.0[lane])
+            }))
+        }
+
         fn less(self, byte: i8) -> Self {
             Self(self.0.map(|lane| u8::from(lane.cast_signed() < byte)))
         }
@@ -241,5 +269,15 @@ fn classes_hold_just_their_bytes() {
         assert_eq!(holds(string_stops), matches!(byte, b'"' | b'\\' | ..b' '));
         assert_eq!(holds(digits), byte.is_ascii_digit());
         assert_eq!(holds(whitespace), b" \t\n\r".contains(&byte));
+    }
+}
+
+#[test]
+fn same_tells_each_byte_that_differs() {
+    let one = std::array::from_fn(|index| index as u8 * 8);
+    for position in 0..32 {
+        let mut other = one;
+        other[position] ^= 0x80;
+        assert_eq!(same(&one, &other), u64::from(!(1_u32 << position)));
     }
 }

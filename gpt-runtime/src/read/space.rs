@@ -18,12 +18,29 @@ pub(super) enum Turn {
     Out = -1,
 }
 
-#[derive(Clone, Copy, Default)]
+/// The longest whitespace that is guessed.
+pub(super) const LINE: usize = 32;
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
 pub(super) struct Indent {
-    /// The length of the last line break with its indentation.
+    /// A line break, and more indentation than any line has. Until a body shows one, it is all spaces.
+    line: [u8; LINE],
+    /// How much of that the last line had.
     run: usize,
     /// What one level adds.
     step: usize,
+}
+
+impl Default for Indent {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            line: [b' '; _],
+            run: 1,
+            step: 0,
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -56,57 +73,59 @@ impl Reader<'_> {
             _ => Turn::Out,
         };
         match self.guess(0, turn) {
-            Some((run, next @ b'!'..)) => {
-                self.take_line(0, run, turn);
-                next
-            }
+            Some((run, next @ b'!'..)) if self.take_line(0, run, turn) => next,
             _ => self.learn_line(turn),
         }
     }
 
-    /// The length of the whitespace at `ahead` of the cursor and the byte after it, if that much is one space, or
-    /// the line break that `turn` foretells.
+    /// If the whitespace that `turn` foretells is `ahead` of the cursor, its length and the byte after that much.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn guess(&self, ahead: usize, turn: Turn) -> Option<(usize, u8)> {
-        let window = self.window(0);
-        if window[ahead] == b' ' {
-            return Some((1, window[ahead + 1]));
-        }
-        let run = self
-            .indent
-            .run
-            .wrapping_add(self.indent.step.wrapping_mul(turn as usize));
-        let fits = run < 32
-            && window[ahead] == b'\n'
-            && !scan::spaces(part::<32>(window, ahead)) as u32 & ((1 << run) - 1) == 1;
-        fits.then(|| (run, window[ahead + run]))
+        let (window, Indent { line, run, step }) = (self.window(), &self.indent);
+        let run = run.wrapping_add(step.wrapping_mul(turn as usize));
+        let alike = (scan::same(part(window, ahead), line) as u32).trailing_ones() as usize;
+        (run <= alike).then(|| (run, window[ahead + run]))
     }
 
     /// Moves past `ahead` bytes, and the `run` that was guessed after them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn take_line(&mut self, ahead: usize, run: usize, turn: Turn) {
-        if !matches!(turn, Turn::Level) {
+    pub(super) fn take_line(&mut self, ahead: usize, run: usize, turn: Turn) -> bool {
+        let moved = self.step(ahead + run);
+        if moved && !matches!(turn, Turn::Level) {
             self.indent.run = run;
         }
-        self.advance(ahead + run);
+        moved
     }
 
+    /// Skips whitespace that was not foretold, and gives the next byte.
     #[inline(never)]
     pub(super) fn learn_line(&mut self, turn: Turn) -> u8 {
-        let (start, next) = (self.offset(), self.skip_whitespace());
-        let run = self.offset() - start;
+        let window = self.window();
+        // A list on one line says nothing of the lines around it.
+        if let [b' ', next @ (b'!'..), ..] = *window {
+            self.advance(1);
+            return next;
+        }
+        let run = (scan::whitespace(part::<LINE>(window, 0)) as u32).trailing_ones() as usize;
+        if run == 0 {
+            return window[0];
+        }
+        let mut line = [window[run - 1]; LINE];
+        line[..2].copy_from_slice(&[window[0], window[1.min(run - 1)]]);
         if let Turn::In = turn {
             // The first line break follows the root's bracket, which has none before it.
-            self.indent.step = run.wrapping_sub(self.indent.run.max(1));
+            let before = self.indent.run.max(1 + usize::from(window[0] == b'\r'));
+            self.indent.step = run.wrapping_sub(before);
         }
-        self.indent.run = run;
-        next
+        (self.indent.line, self.indent.run) = (line, run);
+        self.advance(run);
+        self.peek()
     }
 
     #[cold]
     fn skip_whitespace(&mut self) -> u8 {
         loop {
-            let run = scan::whitespace(part::<32>(self.window(0), 0)).trailing_ones() as usize;
+            let run = scan::whitespace(part::<32>(self.window(), 0)).trailing_ones() as usize;
             self.advance(run);
             if run < 32 {
                 return self.byte(0);

@@ -76,7 +76,11 @@ impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag_value(&mut self, tagging: &Tagging) -> Step<usize> {
         if self.byte(0) == b'"'
-            && let Some(variant) = self.branch_on_name(tagging.variants, Self::separator)?
+            && let Some(variant) = self.branch_on_name(
+                tagging.variants,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |reader| reader.separator(),
+            )?
         {
             return Ok(variant);
         }

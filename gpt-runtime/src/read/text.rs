@@ -20,15 +20,18 @@ impl<'de> Text<'de> {
     #[inline]
     fn pieces(self) -> impl Iterator<Item = (&'de str, Option<char>)> {
         let mut rest = Some(self.raw);
-        std::iter::from_fn(move || {
-            let text = rest.take()?;
-            let Some(at) = backslash(text.as_bytes()) else {
-                return Some((text, None));
-            };
-            let escaped = escape(&text.as_bytes()[at..]).ok();
-            rest = escaped.map(|(_, len)| &text[at + len..]);
-            Some((&text[..at], escaped.map(|(c, _)| c)))
-        })
+        std::iter::from_fn(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move || {
+                let text = rest.take()?;
+                let Some(at) = backslash(text.as_bytes()) else {
+                    return Some((text, None));
+                };
+                let escaped = escape(&text.as_bytes()[at..]).ok();
+                rest = escaped.map(|(_, len)| &text[at + len..]);
+                Some((&text[..at], escaped.map(|(c, _)| c)))
+            },
+        )
     }
 
     pub fn chars(self) -> impl Iterator<Item = char> {
@@ -97,26 +100,27 @@ fn unescape(raw: &str) -> String {
     let mut text = String::with_capacity(raw.len());
     for (run, escaped) in (Text { raw, escaped: true }).pieces() {
         text.push_str(run);
-        text.extend(escaped);
+        if let Some(c) = escaped {
+            text.push(c);
+        }
     }
     text
 }
 
 /// Where the first backslash is. The standard search is slow to start on text this short.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn backslash(text: &[u8]) -> Option<usize> {
-    let (chunks, rest) = text.as_chunks::<16>();
-    let in_chunks = chunks
-        .iter()
-        .map(scan::string_stops)
-        .enumerate()
-        .find(|(_, stops)| *stops != 0);
-    match in_chunks {
-        Some((chunk, stops)) => Some(16 * chunk + stops.trailing_zeros() as usize),
-        None => rest
-            .iter()
-            .position(|&byte| byte == b'\\')
-            .map(|at| 16 * chunks.len() + at),
+    let Some(last) = text.len().checked_sub(16) else {
+        return text.iter().position(|&byte| byte == b'\\');
+    };
+    // The last chunk overlaps the one before it.
+    let mut start = 0;
+    loop {
+        match scan::string_stops::<16>(text[start..].first_chunk()?) {
+            0 if start == last => return None,
+            0 => start = last.min(start + 16),
+            stops => return Some(start + stops.trailing_zeros() as usize),
+        }
     }
 }
 
@@ -127,7 +131,7 @@ enum BadEscape {
 }
 
 /// Decodes the escape that `bytes` begins with, and gives its length.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
     /// What each letter after a backslash stands for. A table, since a jump on it cannot be predicted.
     const SHORT: [u8; 256] = {
@@ -211,15 +215,15 @@ impl<'de> Reader<'de> {
         if self.byte(0) != b'"' {
             self.before_text()?;
         }
-        let window = self.window(0);
-        let run = (scan::string_stops(part::<32>(window, 1)) | 1 << 32).trailing_zeros() as usize;
-        let (len, escaped) = if window[1 + run] == b'"' {
+        let window = self.window();
+        let run = (scan::string_stops(part::<32>(window, 1)) as u32).trailing_zeros() as usize;
+        let (len, escaped) = if window[1 + run] == b'"' && self.step(run + 2) {
             (run, false)
         } else {
-            self.measure_text(run)?
+            self.finish_text(run)?
         };
         // SAFETY: each path has seen both quotes.
-        let raw = unsafe { self.take_quoted(len) };
+        let raw = unsafe { self.quoted(len) };
         Ok(Text { raw, escaped })
     }
 
@@ -233,55 +237,46 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// Finds the closing quote of the string at the cursor, whose first `len` bytes are plain. Gives the
-    /// length between the quotes, and whether there are escapes.
+    /// Moves past the string at the cursor, whose first `plain` bytes need no look. Gives the length between
+    /// the quotes, and whether there are escapes. If it fails, the cursor has not moved.
     #[inline(never)]
-    fn measure_text(&mut self, len: usize) -> Step<(usize, bool)> {
-        let len = self.plain_until(len);
-        if self.byte(1 + len) == b'"' {
-            Ok((len, false))
-        } else {
-            self.measure_escaped(len)
+    fn finish_text(&mut self, plain: usize) -> Step<(usize, bool)> {
+        let (start, mut escaped) = (self.offset(), false);
+        self.advance(1 + plain);
+        loop {
+            let window = self.window();
+            let run = scan::string_stops(part::<64>(window, 0)).trailing_zeros() as usize;
+            if window[run] == b'"' {
+                self.advance(run + 1);
+                return Ok((self.offset() - start - 2, escaped));
+            }
+            if run == 64 {
+                self.advance(64);
+            } else if window[run] == b'\\'
+                && let Ok((_, len)) = escape(part::<12>(window, run))
+            {
+                escaped = true;
+                self.advance(run + len);
+            } else {
+                return Err(self.bad_text(start, run));
+            }
         }
     }
 
+    /// Blames what is `ahead` of the cursor, and goes back to the `start` of its string.
+    #[cold]
     #[inline(never)]
-    fn measure_escaped(&mut self, mut len: usize) -> Step<(usize, bool)> {
-        loop {
-            len += self.escape_len(1 + len)?;
-            len = self.plain_until(len);
-            if self.byte(1 + len) == b'"' {
-                return Ok((len, true));
+    fn bad_text(&mut self, start: usize, ahead: usize) -> Stop {
+        let rest = &self.rest()[ahead..];
+        let stop = match (rest.first(), escape(rest)) {
+            (Some(b'\\'), Err(BadEscape::Malformed(further, expected))) => {
+                self.malformed(ahead + further, expected)
             }
-        }
-    }
-
-    /// Where in the string at the cursor the plain run that includes `len` ends.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_until(&self, mut len: usize) -> usize {
-        loop {
-            let stops = |ahead| scan::string_stops(part::<32>(self.window(1 + len + ahead), 0));
-            match stops(0) | stops(32) << 32 {
-                0 => len += 64,
-                stops => return len + stops.trailing_zeros() as usize,
-            }
-        }
-    }
-
-    #[inline]
-    fn escape_len(&mut self, ahead: usize) -> Step<usize> {
-        if self.byte(ahead) != b'\\' {
-            return Err(self.malformed(ahead, r"an escape such as \n, not a raw control character"));
-        }
-        match escape(&self.rest()[ahead..]) {
-            Ok((_, len)) => Ok(len),
-            Err(BadEscape::Malformed(further, expected)) => {
-                Err(self.malformed(ahead + further, expected))
-            }
-            Err(BadEscape::LoneSurrogate) => {
-                Err(self.fail_at(self.offset() + ahead, Rule::LoneSurrogate))
-            }
-        }
+            (Some(b'\\'), _) => self.fail_at(self.offset() + ahead, Rule::LoneSurrogate),
+            _ => self.malformed(ahead, r"an escape such as \n, not a raw control character"),
+        };
+        self.seek(start);
+        stop
     }
 
     /// Reads a string of `len` code points.
@@ -291,8 +286,7 @@ impl<'de> Reader<'de> {
             .text()
             .map_err(|stop| self.unless_too_long(stop, len.max))?;
         // A code point takes at least one byte, and at most four, or twelve as escapes.
-        let surely_enough =
-            |widest: usize| text.raw.len() + widest > len.min.saturating_mul(widest);
+        let surely_enough = |widest: u64| text.raw.len() as u64 + widest > len.min as u64 * widest;
         if text.raw.len() > len.max || !(surely_enough(12) || !text.escaped && surely_enough(4)) {
             self.count(text.raw, text.escaped, len)?;
         }
@@ -326,7 +320,12 @@ impl<'de> Reader<'de> {
     #[inline(never)]
     fn count(&mut self, raw: &'de str, escaped: bool, len: Count) -> Step<()> {
         let text = Text { raw, escaped };
-        match text.count() {
+        let count = if !escaped && raw.is_ascii() {
+            raw.len()
+        } else {
+            text.count()
+        };
+        match count {
             count if count < len.min => {
                 Err(self.fail_text(text, Rule::MinLength { limit: len.min }))
             }

@@ -18,15 +18,16 @@ fn elements<'de, M: Mode, C: Default, T: Decode<'de>>(
     add: impl Fn(&mut C, T) -> bool,
 ) -> Step<M::Out<C>> {
     let mut collection = M::make(|_| C::default());
-    let mut seen = unique.then(Seen::default);
+    let mut seen = None;
     reader.list(
         limits.items,
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |reader| {
             let start = reader.offset();
             let element = T::__read::<M>(reader, limits.of_elements(), levels)?;
-            if let Some(seen) = &mut seen {
-                seen.note(reader, start, Rule::UniqueItems)?;
+            if unique {
+                seen.get_or_insert_with(Seen::default)
+                    .note(reader, start, Rule::UniqueItems)?;
             }
             M::update(&mut collection, |proof, collection| {
                 if !add(collection, M::take(proof, element)) {

@@ -54,7 +54,8 @@ form! { [] Duration = Shape::Named(Link::new(ID, DEFINITION));
     |'de, M, reader, _, levels| {
         let (mut secs, mut nanos) = (None, None);
         reader.open_object()?.run(reader, |reader| {
-            let key = reader.look_up(NAMES);
+            let key = reader.first_key(r#""secs":"#);
+            let key = reader.look_up::<M>(key, NAMES);
             let key = u64::__member::<M>(reader, key, 0, &mut secs, r#","nanos":"#, &Limits::NONE, levels);
             let key = u32::__member::<M>(reader, key, 1, &mut nanos, "", &Limits::NONE, levels);
             key.end().unwrap_or(Ok(()))
