@@ -11,7 +11,7 @@ use crate::{Json, decimal::Decimal};
 pub enum Layout {
     /// No whitespace, and only the escapes that are needed.
     Compact,
-    /// One item a line, indented.
+    /// One item a line, indented in one of several ways. A list may stand on one line.
     Pretty,
     /// A space after each comma and colon, and all but ASCII escaped, as Python writes.
     Spaced,
@@ -47,6 +47,11 @@ impl Layout {
     pub fn write(self, value: &Json, rng: &mut Rng) -> String {
         let mut writer = Writer {
             layout: self,
+            indent: if self == Self::Pretty {
+                INDENTS[rng.usize(..INDENTS.len())]
+            } else {
+                ["", ""]
+            },
             rng,
             out: String::new(),
         };
@@ -61,8 +66,19 @@ impl fmt::Display for Json {
     }
 }
 
+/// A line break, and one level of indentation.
+const INDENTS: [[&str; 2]; 6] = [
+    ["\n", "  "],
+    ["\n", "    "],
+    ["\r\n", "  "],
+    ["\n", "\t"],
+    ["\n", ""],
+    ["\n", "           "],
+];
+
 struct Writer<'a> {
     layout: Layout,
+    indent: [&'static str; 2],
     rng: &'a mut Rng,
     out: String,
 }
@@ -103,16 +119,19 @@ impl Writer<'_> {
     }
 
     fn list(&mut self, [open, close]: [char; 2], items: Vec<(Option<&str>, &Json)>, level: usize) {
+        let inline = self.layout == Layout::Pretty && open == '[' && self.rng.u8(..4) == 0;
         self.out.push(open);
         for (index, &(name, value)) in items.iter().enumerate() {
             if index > 0 {
-                self.out += if self.layout == Layout::Spaced {
+                self.out += if inline || self.layout == Layout::Spaced {
                     ", "
                 } else {
                     ","
                 };
             }
-            self.line(level + 1);
+            if !inline {
+                self.line(level + 1);
+            }
             if let Some(name) = name {
                 self.rag();
                 self.string(name);
@@ -124,17 +143,16 @@ impl Writer<'_> {
         }
         if items.is_empty() {
             self.rag();
-        } else {
+        } else if !inline {
             self.line(level);
         }
         self.out.push(close);
     }
 
     fn line(&mut self, level: usize) {
-        if self.layout == Layout::Pretty {
-            self.out.push('\n');
-            self.out += &"  ".repeat(level);
-        }
+        let [line, unit] = self.indent;
+        self.out += line;
+        self.out += &unit.repeat(level);
     }
 
     fn rag(&mut self) {
