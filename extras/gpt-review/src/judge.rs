@@ -141,13 +141,27 @@ impl Judge {
             pointer += path;
             value = value.pointer(path).unwrap_or(value);
             let as_it_is = || Error::at(&pointer, brief(&error));
-            // A union can be a branch of itself, and a `oneOf` fails too if several branches fit.
-            let union = self.union_of(&error).filter(|(union, branches)| {
-                let mut branches = branches.iter().filter_map(|it| self.shared.branch(it));
-                entered.insert((*union, std::ptr::from_ref(value)))
-                    && !branches.any(|it| it.is_valid(value))
-            });
+            // A union can be a branch of itself.
+            let union = self
+                .union_of(&error)
+                .filter(|(union, _)| entered.insert((*union, std::ptr::from_ref(value))));
             let (union, branches) = union.ok_or_else(as_it_is)?;
+            let fits = |branch| {
+                self.shared
+                    .branch(branch)
+                    .is_some_and(|it| it.is_valid(value))
+            };
+            let mut fitting = (0..branches.len()).filter(|&index| fits(&branches[index]));
+            match (fitting.next(), fitting.next()) {
+                (None, _) => {}
+                (Some(one), Some(other)) if union.ends_with("oneOf") => {
+                    let why = format!(
+                        "the value fits branches {one} and {other} of a 'oneOf', and may fit only one"
+                    );
+                    return Err(Error::at(&pointer, why));
+                }
+                _ => return Err(as_it_is()),
+            }
             let likely = match meant(&self.meaning, given, union, value) {
                 Meant::Among(likely) => likely,
                 Meant::Unlisted(None, why) => return Err(Error::at(&pointer, why)),
@@ -345,11 +359,8 @@ fn brief(error: &ValidationError<'_>) -> String {
     let shown = value.as_deref().unwrap_or("the value");
     match error.kind() {
         Kind::Custom { keyword, message } => match keyword.as_str() {
-            "anyOf" => format!(
-                "{shown} is not valid under any of the schemas listed in the 'anyOf' keyword"
-            ),
-            "oneOf" => format!(
-                "{shown} is not valid under exactly one of the schemas listed in the 'oneOf' keyword"
+            "anyOf" | "oneOf" => format!(
+                "{shown} is not valid under any of the schemas listed in the '{keyword}' keyword"
             ),
             "pattern" => format!("{shown} {message}"),
             DIGITS => format!("the number {message}"),

@@ -52,16 +52,9 @@ pub fn meant<'a>(
     let admitted = places(|it| matches!(it, Fit::Listed));
     let tags = &admitted & &places(|it| matches!(it, Fit::Unlisted(_)));
 
-    let mut named = None;
-    if let Some((tag, names)) = discriminator(given, pointer, branches)
-        && let Some(written) = value[tag].as_str()
-    {
-        match names.get(written) {
-            Some(&branch) => named = branch,
-            None if admitted.contains(&Some(tag)) => {}
-            None => return unlisted(Some(tag), &value[tag], names.into_keys().map(Value::from)),
-        }
-    }
+    // A discriminator is not enforced, so a name that it lacks is no fault.
+    let named = discriminator(given, pointer, branches)
+        .and_then(|(tag, names)| *names.get(value[tag].as_str()?)?);
 
     let likeness = |(index, sketch): &(usize, Sketch<'_>)| {
         let refused = sketch.iter().filter(|it| matches!(it.1, Fit::Unlisted(_)));

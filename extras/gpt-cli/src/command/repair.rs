@@ -37,7 +37,7 @@ impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         form::ensure_one_stdin(&self.form, &self.text)?;
         let mut extractor = (Document::open(&self.form).await?.extractor())
-            .context("repair needs a form, which `gptform compile` can make of this schema")?;
+            .context("repair needs a form: build the Rust that `gptform compile` prints for this schema, and save its root's `SCHEMA`")?;
         if self.drop_unknown {
             extractor = extractor.drop_unknown();
         }

@@ -35,7 +35,7 @@ impl Args {
         let document = Document::open(&self.form).await?;
         let view = if self.reshape {
             let extractor = (document.extractor()).context(
-                "--reshape needs a form, which `gptform compile` can make of this schema",
+                "--reshape needs a form: build the Rust that `gptform compile` prints for this schema, and save its root's `SCHEMA`",
             )?;
             extractor.consumer(self.consumer).schema().parse()?
         } else {

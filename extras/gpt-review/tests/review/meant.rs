@@ -83,18 +83,19 @@ fn a_discriminator_names_the_branch() {
             json!({"kind": "Dog", "lives": 9}),
             r#""bark" is a required"#,
         );
-        blames(
-            &schema,
-            json!({"kind": "cow"}),
-            r#"/kind: "cow" is not one of "Dog", "cat""#,
-        );
+        blames(&schema, json!({"kind": "cow"}), r#""bark" is a required"#);
     }
 }
 
 #[test]
 fn no_branch_is_blamed_where_two_fit_or_one_is_the_union_itself() {
     let both = json!({"oneOf": [string(3), string(4), string(0)]});
-    blames(&both, json!("a"), r#""a" is not valid under exactly one"#);
+    blames(
+        &both,
+        json!("a"),
+        "the value fits branches 0 and 1 of a 'oneOf'",
+    );
+    blames(&both, json!(1), "1 is not valid under any");
     let circle = json!({"if": true, "then": {"anyOf": [{"$ref": "#/then"}, string(0)]}});
     blames(&circle, json!("a"), r#""a" is "#);
 }

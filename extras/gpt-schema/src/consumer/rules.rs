@@ -145,6 +145,9 @@ const REPEATS: &str = "keep each count in the pattern, and the sum of those in o
 /// The fix for a finding that comes from the lists.
 pub fn fix_for(feature: Feature, outcome: Outcome) -> &'static str {
     match feature {
+        Feature::TypeFormat if outcome == Warns => {
+            "replace it with the `minimum` and `maximum` that are meant"
+        }
         _ if outcome == Warns => STILL_CHECKED,
         Feature::Keyword(Some("oneOf")) => "write `anyOf`, with disjoint branches",
         Feature::Keyword(Some(
