@@ -121,7 +121,7 @@ pub trait Decode<'de>: Form + Sized {
         }
     }
 
-    /// [`Reader::member`], for a field of this type.
+    /// [`Reader::member`], for a field of this type. Calling that would compile two more functions for each type.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __member<M: Mode>(

@@ -24,7 +24,8 @@ pub struct Reader<'de> {
     /// The cursor's address less its offset.
     origin: usize,
     body: &'de str,
-    /// The body's last window, or all of a shorter body, and then zeros. It outlives the reader.
+    /// The body's last window, or all of a shorter body, and then zeros. It is a local of [`Self::with`], which only
+    /// lends the reader out.
     tail: *const [u8; 2 * WINDOW],
     pub(super) indent: Indent,
     pub(super) fault: Option<Fault>,
@@ -77,7 +78,7 @@ impl<'de> Reader<'de> {
         self.at.addr().wrapping_sub(self.origin)
     }
 
-    /// Moves to any offset, even one past the end.
+    /// Moves to an offset. One past the end is a mistake, but no unsound one.
     #[inline]
     pub(super) fn seek(&mut self, offset: usize) {
         let copied = self.body.len().saturating_sub(WINDOW);

@@ -24,7 +24,7 @@ pub(super) const LINE: usize = 32;
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub(super) struct Indent {
-    /// A line break, and more indentation than any line has. Until a body shows one, it is all spaces.
+    /// A line break, and then indentation. Until a body shows one, it is all spaces.
     line: [u8; LINE],
     /// How much of that the last line had.
     run: usize,

@@ -12,12 +12,12 @@ use super::{Body, compact};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Layout {
-    /// No whitespace, and members in the form's order
-    Compact,
     /// Indented by two spaces
     Pretty,
     /// As Python writes: a space after each comma and colon, and ASCII only
     Spaced,
+    /// No whitespace, and members in the form's order
+    Compact,
     /// Compact, with each object's members in random order
     Shuffled,
     /// Compact, with each tag after the other members
@@ -26,9 +26,9 @@ pub enum Layout {
 
 impl Layout {
     pub const ALL: [Self; 5] = [
-        Self::Compact,
         Self::Pretty,
         Self::Spaced,
+        Self::Compact,
         Self::Shuffled,
         Self::TagLast,
     ];
