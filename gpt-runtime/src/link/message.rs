@@ -66,12 +66,8 @@ impl Digits {
         })
     }
 
-    pub const fn bytes(&self) -> &[u8] {
-        self.bytes.split_at(self.start).1
-    }
-
     pub const fn text(&self) -> &str {
-        super::text(self.bytes())
+        super::text(self.bytes.split_at(self.start).1)
     }
 }
 

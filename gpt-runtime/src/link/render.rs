@@ -3,7 +3,6 @@
 //! It goes over the form three times: to count each instance's uses, to measure it, and to write it.
 //! Where an instance stands inside another, the writer leaves a gap of its length and fills it later.
 
-use super::message::Digits;
 use super::outline::{Outline, ending, fact};
 use super::{MAX_INSTANCES, MAX_SIZE, Plan};
 use crate::int::Int;
@@ -288,20 +287,27 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Each call costs rustc's interpreter as much as many statements, so this and `put` make hardly any.
     pub const fn number(&mut self, keyword: &str, number: Int) {
         self.put(keyword);
-        self.put_bytes(Digits::new(number).bytes());
-    }
-
-    pub const fn put(&mut self, text: &str) {
-        match self.stage {
-            Stage::Write => self.put_bytes(text.as_bytes()),
-            _ => self.at += text.len(),
+        if number.negative {
+            self.put("-");
+        }
+        let mut unit = 1;
+        while unit <= number.magnitude / 10 {
+            unit *= 10;
+        }
+        while unit > 0 {
+            if let Stage::Write = self.stage {
+                self.out[self.at] = b'0' + (number.magnitude / unit % 10) as u8;
+            }
+            self.at += 1;
+            unit /= 10;
         }
     }
 
-    /// In a constant, `copy_from_slice` costs more than this loop.
-    const fn put_bytes(&mut self, mut bytes: &[u8]) {
+    pub const fn put(&mut self, text: &str) {
+        let mut bytes = text.as_bytes();
         let Stage::Write = self.stage else {
             self.at += bytes.len();
             return;
