@@ -19,6 +19,8 @@ for seed in $(seq "$first" $((first + programs - 1))); do
   rm "$program" "$program.rs"
 done
 
+REPLIES=1000000 cargo test --release --package gpt-extract --test extract -- --nocapture generated::
+
 # The reader's tests that look at a body's ends, under a memory checker.
 cargo test --package conformance --test conformance \
   --config "target.'cfg(all())'.runner = 'valgrind --quiet --error-exitcode=1'" \

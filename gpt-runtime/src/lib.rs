@@ -117,5 +117,5 @@ pub mod __private {
         Variant,
     };
     pub use crate::traits::{Decode, Form, Root};
-    pub use crate::types::Optional;
+    pub use crate::types::{Optional, pattern_in_words};
 }

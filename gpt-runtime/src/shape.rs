@@ -3,6 +3,7 @@
 //! Names are JSON literals with their quotes, and docs are escaped JSON without quotes, so that the
 //! linker only copies them.
 
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use crate::Form;
@@ -87,6 +88,28 @@ impl Shape {
             (Shape::Tuple(parts), _) if index < parts.len() => Some((parts[index], limits)),
             _ => None,
         }
+    }
+
+    /// The names of the members, at any depth, for which absence and `null` may give different values.
+    pub fn three_way_members(&'static self) -> BTreeSet<&'static str> {
+        let (mut names, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![self]);
+        while let Some(shape) = pending.pop() {
+            let children = (0..).map_while(|index| shape.child(&Limits::NONE, index));
+            pending.extend(children.map(|(child, _)| child));
+            if let Shape::Named(link) = shape
+                && let Some(definition) = link.definition().filter(|_| seen.insert(link.id))
+            {
+                for field in definition.variants.iter().flat_map(|it| it.fields) {
+                    pending.push(field.shape);
+                    if let Presence::Optional | Presence::Defaulted = field.presence
+                        && let Shape::Option(_) | Shape::Named(_) | Shape::Free = field.shape
+                    {
+                        names.insert(field.key);
+                    }
+                }
+            }
+        }
+        names
     }
 
     /// Whether this shape reaches the type `id` without passing another named type.
@@ -458,15 +481,22 @@ pub enum Presence {
     Defaulted,
     /// The field's members stand in its place.
     Merged,
+    /// Optional, and the field is `None` both when it is absent and when it is `null`.
+    Nullish,
 }
 
 impl Presence {
     /// As serde has it.
     pub const fn auto(shape: &Shape) -> Self {
+        Self::Required.unless_option(shape)
+    }
+
+    /// This, unless the field is an `Option`. It is for a field that is `None` by default if it is one.
+    pub const fn unless_option(self, shape: &Shape) -> Self {
         if shape.is_option() {
-            Self::Optional
+            Self::Nullish
         } else {
-            Self::Required
+            self
         }
     }
 }

@@ -1,90 +1,43 @@
-//! How often a model with no grammar gives a valid value: `asking OLLAMA_URL MODEL REPLIES_FILE TEMPERATURE`.
+//! How often a small model's value is right, refused or wrong: `asking OLLAMA_URL MODEL REPLIES_FILE`.
 //!
-//! The prompts are synthetic, filled in from templates. A request that was made before gets the same
-//! reply again, so the conditions part only where their requests do.
+//! A request that was made before gets the same reply again, so the ways of asking part only where their requests do.
 
-#![expect(dead_code, reason = "values are counted, and not used")]
+mod texts;
 
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 
-use anyhow::{Context, Result, bail};
-use gpt_extract::Extractor;
+use anyhow::{Context, Result, bail, ensure};
 use gpt_extract::ask::{Ask, Cause, ClientError, Model, Part, Reply, Request};
-use gpt_runtime::{Form, Root};
+use gpt_extract::{Body, Consumer, Extractor};
 use serde_json::{Value, json};
 
-#[derive(Form)]
-#[form(root)]
-struct Table {
-    #[form(len = 1..=40)]
-    name: String,
-    #[form(range = 1..=12)]
-    guests: u8,
-    seating: Seating,
-    highchair: bool,
-}
+type Way = for<'a> fn(Extractor<Body>, Ask<'a>) -> (Extractor<Body>, Ask<'a>);
 
-#[derive(Form)]
-#[form(rename_all = "snake_case")]
-enum Seating {
-    Inside,
-    Terrace,
-    Bar,
-}
-
-#[derive(Form)]
-#[form(root)]
-struct Bug {
-    #[form(len = 1..=60)]
-    title: String,
-    severity: Severity,
-    #[form(items = ..=3, len = 1..=20)]
-    tags: Vec<String>,
-    reproducible: bool,
-}
-
-#[derive(Form)]
-#[form(rename_all = "snake_case")]
-enum Severity {
-    Minor,
-    Major,
-    Critical,
-}
-
-#[derive(Form)]
-#[form(root)]
-struct Delivery {
-    #[form(len = 1..=40)]
-    recipient: String,
-    #[form(items = 1..=4)]
-    parcels: Vec<Parcel>,
-    #[form(len = 1..=80)]
-    note: Option<String>,
-}
-
-#[derive(Form)]
-struct Parcel {
-    #[form(len = 1..=30)]
-    item: String,
-    #[form(range = 1..=20)]
-    count: u8,
-}
-
-type Setting = for<'a> fn(Ask<'a>) -> Ask<'a>;
-
-const CONDITIONS: [(&str, Setting); 4] = [
-    ("As written", |ask| ask.tries(1).repair(false)),
-    ("After repair", |ask| ask.tries(1)),
-    ("Three tries, told the first fault", |ask| ask.max_faults(1)),
-    ("Three tries, told all faults", |ask| ask),
+/// The first is the default.
+const WAYS: [(&str, Way); 3] = [
+    ("`ask`", |form, ask| (form, ask)),
+    ("`ask` with `retry_to_fit`", |form, ask| {
+        (form, ask.retry_to_fit(true))
+    }),
+    ("The plain form as `format`", |form, ask| {
+        (form.cut_to_fit(), ask.tries(1).repair(false))
+    }),
 ];
+
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    right: usize,
+    errors: usize,
+    wrong: usize,
+    cut_short: usize,
+    requests: usize,
+}
 
 struct Ollama {
     url: String,
     model: String,
-    temperature: Value,
     known: HashMap<Value, Value>,
     file: File,
 }
@@ -95,8 +48,9 @@ impl Model for &mut Ollama {
             .messages
             .iter()
             .map(|it| json!({"role": it.role.name(), "content": it.content}));
-        let options = json!({"num_thread": 1, "temperature": self.temperature, "num_predict": 120});
-        let request = json!({"model": self.model, "stream": false, "options": options, "messages": Value::from_iter(messages)});
+        let options = json!({"num_thread": 1, "temperature": 0, "num_predict": 120});
+        let format: Value = request.schema.parse()?;
+        let request = json!({"format": format, "model": self.model, "stream": false, "options": options, "messages": Value::from_iter(messages)});
         if !self.known.contains_key(&request) {
             let post = reqwest::Client::new().post(format!("{}/api/chat", self.url));
             let reply = post
@@ -118,14 +72,17 @@ impl Model for &mut Ollama {
         let end = (entry["cut_off"] == true).then_some(Part::CutOff);
         Ok([text.into()].into_iter().chain(end).collect())
     }
+
+    fn consumer(&self) -> Option<Consumer> {
+        Some(Consumer::Ollama)
+    }
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let Ok([_, url, model, path, temperature]) =
-        <[String; 5]>::try_from(Vec::from_iter(std::env::args()))
+    let Ok([_, url, model, path]) = <[String; 4]>::try_from(Vec::from_iter(std::env::args()))
     else {
-        bail!("usage: asking OLLAMA_URL MODEL REPLIES_FILE TEMPERATURE");
+        bail!("usage: asking OLLAMA_URL MODEL REPLIES_FILE");
     };
     let file = File::options()
         .read(true)
@@ -140,55 +97,61 @@ async fn main() -> Result<()> {
     let mut ollama = Ollama {
         url,
         model,
-        temperature: temperature.parse()?,
         known,
         file,
     };
 
-    // For each prompt, in each condition: whether a value came, and after how many requests.
-    let mut results = Vec::new();
-    let mut several_faults = Vec::new();
-    for line in include_str!("../prompts.jsonl").lines() {
-        let case: Value = line.parse()?;
-        let extractor = Extractor::from_form(match case["form"].as_str() {
-            Some("table") => Table::SCHEMA,
-            Some("bug") => Bug::SCHEMA,
-            Some("delivery") => Delivery::SCHEMA,
-            other => bail!("no form {other:?}"),
-        })?;
-        let (mut row, mut first_faults) = (Vec::new(), 0);
-        for (_, setting) in CONDITIONS {
-            // Shown a schema, a model this small copies it out. The prompts name the members instead.
-            let ask = Ask::new(case["prompt"].as_str().context("no prompt")?).show_schema(false);
-            let (is_valid, attempts) = match extractor.ask(&mut ollama, setting(ask)).await {
-                Ok(answer) => (true, answer.attempts),
+    // For each way: the texts whose answer is within the bounds, and the others.
+    let mut table = [[Counts::default(); 2]; WAYS.len()];
+    for (index, text) in texts::all().into_iter().enumerate() {
+        eprint!("\r{index} texts");
+        for ((_, way), row) in WAYS.iter().zip(&mut table) {
+            let (form, ask) = way(Extractor::from_form(text.form)?, Ask::new(&text.words));
+            let counts = &mut row[usize::from(text.is_past_bound)];
+            match form.ask(&mut ollama, ask).await {
+                Ok(answer) => {
+                    let value = answer.json.parse()?;
+                    let is_right = texts::is_right(&value, &text.answer);
+                    counts.right += usize::from(is_right);
+                    counts.wrong += usize::from(!is_right);
+                    counts.cut_short += usize::from(
+                        text.is_past_bound && texts::is_cut_short(&value, &text.answer),
+                    );
+                    counts.requests += answer.attempts.len();
+                }
                 Err(error) if matches!(error.cause, Cause::Client(_)) => bail!(error),
-                Err(error) => (false, error.attempts),
-            };
-            first_faults = attempts[0].faults.len();
-            row.push((is_valid, attempts.len()));
+                Err(error) => {
+                    (counts.errors, counts.requests) =
+                        (counts.errors + 1, counts.requests + error.attempts.len())
+                }
+            }
         }
-        if first_faults > 1 {
-            several_faults.push(row.clone());
-        }
-        results.push(row);
-        eprint!("\r{} prompts", results.len());
     }
 
-    for (which, rows) in [
-        ("prompts", results),
-        ("of them had several faults after repair", several_faults),
-    ] {
-        println!(
-            "\n{} {which}\n\n| Condition | Valid | Share | Requests |\n| --- | --- | --- | --- |",
-            rows.len()
-        );
-        for (index, (name, _)) in CONDITIONS.iter().enumerate() {
-            let valid = rows.iter().filter(|row| row[index].0).count();
-            let requests: usize = rows.iter().map(|row| row[index].1).sum();
-            let share = 100.0 * valid as f64 / rows.len() as f64;
-            println!("| {name} | {valid} | {share:.0}% | {requests} |");
+    println!(
+        "\n| The answer is | Asked with | Right | Error | Wrong `Ok` | Of those, cut short | Requests |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for (group, name) in ["Within the bounds", "Past a bound"]
+        .into_iter()
+        .enumerate()
+    {
+        for ((way, _), row) in WAYS.iter().zip(&table) {
+            let Counts {
+                right,
+                errors,
+                wrong,
+                cut_short,
+                requests,
+            } = row[group];
+            println!(
+                "| {name} | {way} | {right} | {errors} | {wrong} | {cut_short} | {requests} |"
+            );
         }
     }
+    ensure!(
+        table[0][1].cut_short == 0,
+        "`ask` gave a value that stops short of the answer"
+    );
     Ok(())
 }

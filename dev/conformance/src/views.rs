@@ -24,7 +24,11 @@ pub fn survive(subject: Subject, seed: u64, count: usize) {
         .collect();
     let plain = Extractor::from_form(subject.form).unwrap();
     let mut seen = Vec::new();
-    for &consumer in Consumer::ALL {
+    let both = [plain.clone(), plain.cut_to_fit()];
+    for (plain, &consumer) in both
+        .iter()
+        .flat_map(|it| std::iter::repeat(it).zip(Consumer::ALL))
+    {
         let extractor = plain.clone().consumer(consumer);
         let view = extractor.schema();
         let context = format!(
@@ -122,15 +126,13 @@ fn is_start(start: &Json, whole: &Json) -> bool {
     }
 }
 
-/// Whether the two are equal, but that a member which was absent may be null.
+/// Whether the two are equal, however their numbers are spelled.
 fn is_kept(before: &Json, after: &Json) -> bool {
     match (before, after) {
         (Json::Object(old), Json::Object(new)) => {
             old.iter()
                 .all(|(name, old)| after.get(name).is_some_and(|new| is_kept(old, new)))
-                && new
-                    .iter()
-                    .all(|(name, new)| *new == Json::Null || before.get(name).is_some())
+                && old.len() == new.len()
         }
         (Json::Array(old), Json::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_kept(old, new))

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use gpt_extract::ask::genai::{Client, resolver::AuthData};
+use gpt_extract::ask::genai::{Client, chat::ChatOptions, resolver::AuthData};
 use gpt_extract::ask::{Answer, Ask, AskError, Cause, Ending, Genai, Model, Request};
-use gpt_extract::{Extractor, FaultKind};
-use gpt_runtime::{Form, Root};
+use gpt_extract::{Consumer, Extractor, FaultKind};
+use gpt_runtime::Form;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -96,7 +96,7 @@ fn chat(delta: Value, reason: &str) -> [Value; 3] {
 }
 
 #[tokio::test]
-async fn ollama_is_held_to_the_form_itself() {
+async fn ollama_is_held_to_the_form_with_room_past_its_bounds() {
     let (answer, line, request) = ask(
         "llama3.2",
         &chat(json!({"content": r#"{"text":"hi"}"#}), "stop"),
@@ -107,7 +107,11 @@ async fn ollama_is_held_to_the_form_itself() {
     assert!(line.starts_with("POST /v1/chat/completions ") && request["model"] == "llama3.2");
     assert_eq!(
         request["response_format"]["json_schema"]["schema"],
-        Note::SCHEMA.parse::<Value>().unwrap()
+        Extractor::<Note>::new()
+            .consumer(Consumer::Ollama)
+            .schema()
+            .parse::<Value>()
+            .unwrap()
     );
 }
 
@@ -193,6 +197,24 @@ fn ollama_fills_in_a_trip() {
 
 #[tokio::test]
 #[ignore = "needs Ollama: dev/scripts/live/ollama.sh"]
+async fn ollama_does_not_end_a_number_at_its_bound() {
+    let model = Genai::new("smol").unwrap().endpoint(&ollama());
+    let model = model.options(ChatOptions::default().with_temperature(0.0));
+    let ask = Ask::new("45 nights in Oslo").show_schema(false);
+    let error = Extractor::<Stay>::new().ask(&model, ask).await.unwrap_err();
+    assert!(error.to_string().contains("the maximum is 30"), "{error}");
+}
+
+#[derive(Debug, Form)]
+#[form(root)]
+#[expect(dead_code, reason = "only its form is used")]
+struct Stay {
+    #[form(range = 1..=30)]
+    nights: u8,
+}
+
+#[tokio::test]
+#[ignore = "needs Ollama: dev/scripts/live/ollama.sh"]
 async fn ollama_is_stopped_in_a_runaway_and_ends_the_request() {
     // A relay tells Ollama when the client has hung up, and hears it out.
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -219,7 +241,10 @@ async fn ollama_is_stopped_in_a_runaway_and_ends_the_request() {
                 .to_string();
         (&real).reply(request).await
     };
-    let ask = Ask::new("Tell a long story.").tries(1).show_schema(false);
+    let ask = Ask::new("Tell a long story.")
+        .tries(1)
+        .show_schema(false)
+        .stop_early(true);
     let error = Extractor::<Note>::new().ask(model, ask).await.unwrap_err();
     let attempt = &error.attempts[0];
     assert_eq!(

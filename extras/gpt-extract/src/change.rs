@@ -43,7 +43,7 @@ impl Display for Change {
 pub enum ChangeKind {
     /// A byte-order mark was removed.
     ByteOrderMark,
-    /// A `<think>` block was removed.
+    /// Reasoning, such as a `<think>` block, was removed.
     Thought,
     /// A code fence around the value was removed.
     Fence,
@@ -65,7 +65,7 @@ pub enum ChangeKind {
     Unquoted,
     /// A value or name was spelled as the only one that differs just in case, spaces or punctuation.
     Respelled,
-    /// An absent member that may be `null` was added as that.
+    /// An absent member that may be `null` was added as that, or as whatever stands for absent.
     NullAdded,
     /// A member that may be absent, but not `null`, was `null` and was removed.
     NullRemoved,
@@ -73,13 +73,17 @@ pub enum ChangeKind {
     Wrapped,
     /// An unknown member was removed, under [`drop_unknown`](crate::Extractor::drop_unknown).
     Dropped,
+    /// A tool call, or an object of one member, was taken off the value within it.
+    Unwrapped,
+    /// Objects that had a line each became a list.
+    Lines,
 }
 
 impl Display for ChangeKind {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ByteOrderMark => "removed a byte-order mark",
-            Self::Thought => "removed a block of thought",
+            Self::Thought => "removed reasoning",
             Self::Fence => "removed a code fence",
             Self::Prose => "removed text around the value",
             Self::Comment => "removed a comment",
@@ -94,6 +98,8 @@ impl Display for ChangeKind {
             Self::NullRemoved => "removed this member, which may be absent but not null",
             Self::Wrapped => "made one item a list",
             Self::Dropped => "dropped an unknown member",
+            Self::Unwrapped => "took the value out of its wrapper",
+            Self::Lines => "made a list of one object a line",
         })
     }
 }

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::sync::Arc;
 
-use gpt_runtime::{DecodeOwned, Rejection, Root, Rule};
+use gpt_runtime::{DecodeOwned, Rejection, Root};
 
-use crate::json::Json;
+use crate::judge::Judge;
 use crate::matcher::Matcher;
-use crate::model::{Id, Model};
+use crate::model::Model;
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::survey::{self, MAX_DEPTH, Mended, Mode};
-use crate::view::View;
+use crate::survey::{self, Mended, Mode};
 use crate::{Change, Choice, Error, Fault, Faults, Stream, choices};
 
 /// Gets a `T` out of a model's text, or says all that is wrong with it.
@@ -42,21 +41,11 @@ pub struct Extractor<T> {
     /// Makes the value of JSON that the matcher has accepted.
     pub(crate) build: fn(&[u8]) -> Result<T, Rejection>,
     /// Whether `build` alone refuses all that the matcher does.
-    self_sufficient: bool,
-    mode: Mode,
+    pub(crate) self_sufficient: bool,
+    pub(crate) mode: Mode,
+    pub(crate) cuts: bool,
     pub(crate) max_size: usize,
     pub(crate) max_run: usize,
-}
-
-type MakeView = dyn Fn(&Model) -> Box<dyn View> + Send + Sync;
-
-/// A form with its choices, and perhaps a view of it.
-pub(crate) struct Judge {
-    pub form: Arc<Plan>,
-    schema: Cow<'static, str>,
-    view: Option<(Arc<MakeView>, Box<dyn View>)>,
-    /// What the model writes: the view, or else the form.
-    pub written: Arc<Plan>,
 }
 
 /// The value of a form that is known only as text: strict JSON that the form admits.
@@ -79,8 +68,11 @@ impl<T: Root + DecodeOwned> Extractor<T> {
     /// An extractor for a derived root. It reads the form, so make it once and keep it.
     #[must_use]
     pub fn new() -> Self {
-        let plan = Model::read(T::SCHEMA, usize::MAX).and_then(Plan::new);
-        let plan = plan.expect("a derived form is in the dialect");
+        const DERIVED: &str = "a derived form is in the dialect";
+        let mut model = Model::read(T::SCHEMA, usize::MAX).expect(DERIVED);
+        let three_way = T::SHAPE.three_way_members();
+        model.mark_nullish(|name| three_way.contains(name));
+        let plan = Plan::new(model).expect(DERIVED);
         Self {
             self_sufficient: true,
             ..Self::with(plan, T::SCHEMA.into(), |body| T::decode(body))
@@ -112,25 +104,22 @@ impl Extractor<Body> {
 }
 
 impl<T> Extractor<T> {
+    pub(crate) const MAX_SIZE: usize = 4 << 20;
+    pub(crate) const MAX_RUN: usize = 4096;
+
     fn with(
         plan: Plan,
         schema: Cow<'static, str>,
         build: fn(&[u8]) -> Result<T, Rejection>,
     ) -> Self {
-        let form = Arc::new(plan);
-        let written = Arc::clone(&form);
         Self {
-            judge: Arc::new(Judge {
-                form,
-                schema,
-                view: None,
-                written,
-            }),
+            judge: Judge::new(Arc::new(plan), schema, None),
             build,
             self_sufficient: false,
             mode: Mode::Mend,
-            max_size: 4 << 20,
-            max_run: 4096,
+            cuts: false,
+            max_size: Self::MAX_SIZE,
+            max_run: Self::MAX_RUN,
         }
     }
 
@@ -151,46 +140,27 @@ impl<T> Extractor<T> {
         let values = values.into_iter().map(Into::into).collect();
         let model = choices::narrow(&self.judge.form, path, values)?;
         let schema = model.to_string().into();
-        let make = self.judge.view.as_ref().map(|(make, _)| Arc::clone(make));
-        let narrowed = self.judged_by(Arc::new(Plan::new(model)?), schema, make);
+        let narrowed = Self {
+            judge: Judge::new(Arc::new(Plan::new(model)?), schema, self.judge.consumer()),
+            self_sufficient: false,
+            ..self
+        };
         narrowed.fits().map(|()| narrowed)
     }
 
-    /// Sends and reads the view that `make` gives of the form, now and after any later choices.
-    pub(crate) fn viewed(
-        self,
-        make: impl Fn(&Model) -> Box<dyn View> + Send + Sync + 'static,
-    ) -> Self {
-        let (form, schema) = (Arc::clone(&self.judge.form), self.judge.schema.clone());
-        self.judged_by(form, schema, Some(Arc::new(make)))
-    }
-
-    fn judged_by(
-        self,
-        form: Arc<Plan>,
-        schema: Cow<'static, str>,
-        make: Option<Arc<MakeView>>,
-    ) -> Self {
-        let view = make.map(|make| (Arc::clone(&make), make(&form.model)));
-        let written = match &view {
-            Some((_, view)) => Arc::new(
-                Plan::new(view.written().clone()).expect("it has only the form's patterns"),
-            ),
-            None => Arc::clone(&form),
-        };
-        Self {
-            judge: Arc::new(Judge {
-                form,
-                schema,
-                view,
-                written,
-            }),
-            self_sufficient: false,
-            ..self
-        }
+    /// Lets the model's runtime end a value at its bound.
+    ///
+    /// By default [`ask`](Self::ask) and a [`consumer`](Self::consumer)'s schema leave room past each bound, so that a
+    /// value which does not fit is a fault. With this, a runtime that enforces bounds writes 4 for 45 under a maximum of 30,
+    /// and stops a string in the middle of a word. That suits text which the model makes up, and not what it is to find.
+    #[must_use]
+    pub fn cut_to_fit(self) -> Self {
+        Self { cuts: true, ..self }
     }
 
     /// Lets [`repair`](Self::repair) drop members that the form does not have.
+    ///
+    /// It still drops none that may be meant for an absent member, and never all that an object has.
     #[must_use]
     pub fn drop_unknown(self) -> Self {
         Self {
@@ -200,7 +170,7 @@ impl<T> Extractor<T> {
     }
 
     /// Sets the size past which an invalid text is not searched for more faults or repaired, and
-    /// the most that a stream skips before its value. The default is 4 MiB.
+    /// the most that a stream skips on either side of its value. The default is 4 MiB.
     ///
     /// A valid body may be as large as its form allows.
     #[must_use]
@@ -221,10 +191,13 @@ impl<T> Extractor<T> {
         }
     }
 
-    /// The schema to send to the model.
+    /// The form; or for a [`consumer`](Self::consumer), the schema to send to it.
     #[must_use]
     pub fn schema(&self) -> &str {
-        (self.judge.view.as_ref()).map_or(&self.judge.schema, |(_, view)| view.schema())
+        let leaves_room = self.judge.view().is_some() && !self.cuts;
+        // A schema that nests too deeply for that does not fit the consumer either.
+        let roomy = leaves_room.then(|| self.judge.roomy_schema().ok());
+        roomy.flatten().unwrap_or(self.judge.tight_schema())
     }
 
     /// The value of a body, with nothing mended.
@@ -248,7 +221,9 @@ impl<T> Extractor<T> {
         self.decode(body).err().unwrap_or_default()
     }
 
-    /// Mends what can be mended without a guess, and then judges the result exactly.
+    /// Finds the answer in a reply, mends what can be mended without a guess, and then judges the result exactly.
+    ///
+    /// The answer is found by its place, and never by being valid: a reply with two that differ is refused.
     ///
     /// [`ChangeKind`](crate::ChangeKind) lists all that it does.
     ///
@@ -282,7 +257,7 @@ impl<T> Extractor<T> {
             written,
             json: mended,
             changes,
-        } = survey::mend(plan, self.mode, text)?;
+        } = survey::mend(&self.judge, self.mode, text)?;
         let as_written = |fault: Fault| {
             let offset = mended.follow(fault.pointer()).at;
             fault.moved(offset, written.pointer_to(offset))
@@ -342,55 +317,6 @@ enum Refused {
     /// With the first fault.
     ByForm(Fault),
     ByType(Fault),
-}
-
-impl Judge {
-    pub fn view(&self) -> Option<&dyn View> {
-        self.view.as_ref().map(|(_, view)| &**view)
-    }
-
-    /// Valid text as a tree, unless it nests too deeply for a view.
-    pub fn tree(&self, text: &str) -> Result<Json, Fault> {
-        let too_deep = Problem::Rule(Rule::Depth { limit: MAX_DEPTH });
-        Json::strict(text, MAX_DEPTH).ok_or_else(|| too_deep.fault(&self.written, 0, String::new()))
-    }
-
-    /// Builds the value of `body`, which the written form's `node` admits.
-    pub fn value<V>(
-        &self,
-        node: Id,
-        body: &[u8],
-        build: fn(&[u8]) -> Result<V, Rejection>,
-    ) -> Result<V, Fault> {
-        if !self.view().is_some_and(View::reshapes) {
-            return build(body).map_err(Fault::from);
-        }
-        let text = String::from_utf8_lossy(body);
-        let (json, trees) = self.own_json(node, &text)?;
-        build(json.as_bytes()).map_err(|rejection| match trees {
-            Some([written, own]) => {
-                let offset = own.follow(rejection.pointer()).at;
-                Fault::from(rejection).moved(offset, written.pointer_to(offset))
-            }
-            None => rejection.into(),
-        })
-    }
-
-    /// The form's own JSON for valid `text`. Under a view, also the trees before and after.
-    fn own_json<'a>(
-        &self,
-        node: Id,
-        text: &'a str,
-    ) -> Result<(Cow<'a, str>, Option<[Json; 2]>), Fault> {
-        let Some(view) = self.view().filter(|it| it.reshapes()) else {
-            return Ok((text.into(), None));
-        };
-        let written = self.tree(text)?;
-        let own = view
-            .back(node, &written)
-            .expect("a whole value can be undone");
-        Ok((own.to_string().into(), Some([written, own])))
-    }
 }
 
 impl<T> Clone for Extractor<T> {

@@ -17,6 +17,8 @@ struct Details {
     pointer: String,
     reason: String,
     mendable: bool,
+    /// The size that a string, a list or a map has passed.
+    most: Option<usize>,
 }
 
 impl Fault {
@@ -41,12 +43,22 @@ impl Fault {
             pointer,
             reason,
             mendable,
+            most: None,
         }))
     }
 
     pub(crate) fn mendable(mut self, mendable: bool) -> Self {
         self.0.mendable = mendable;
         self
+    }
+
+    pub(crate) fn past(mut self, most: usize) -> Self {
+        self.0.most = Some(most);
+        self
+    }
+
+    pub(crate) fn most(&self) -> Option<usize> {
+        self.0.most
     }
 
     /// The same fault in another place.
@@ -195,7 +207,7 @@ kinds! {
     Depth "depth",
     /// The body fits the form, but breaks a rule of the type's own.
     Custom "custom",
-    /// Repair could make two different valid values of the text.
+    /// The text has two different answers, or an answer with two readings.
     Ambiguous "ambiguous",
     /// The text is past a limit, such as [`max_size`](crate::Extractor::max_size) or [`max_run`](crate::Extractor::max_run).
     Limit "limit",

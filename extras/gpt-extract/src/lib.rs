@@ -1,5 +1,5 @@
 //! From any model's text to a typed value, by its bounded form: all faults at once, repair that never
-//! guesses, values known at run time, and streams that stop at the first wrong byte.
+//! guesses, values known at run time, and streams that can stop at the first wrong byte.
 //!
 //! ```
 //! use gpt_extract::Extractor;
@@ -32,7 +32,9 @@ mod decimal;
 mod error;
 mod extractor;
 mod fault;
+mod find;
 mod json;
+mod judge;
 mod matcher;
 mod model;
 mod phrase;
@@ -41,7 +43,6 @@ mod problem;
 mod route;
 mod stream;
 mod survey;
-mod view;
 
 pub use crate::change::{Change, ChangeKind};
 pub use crate::choices::Choice;

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use gpt_runtime::__private::pattern_in_words;
+
 use crate::model::{Count, Id, Kind, Literal, Model, Number};
 
 /// A list of values or names shows this many.
@@ -19,7 +21,7 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
         .iter()
         .filter(|&&id| matches!(model[id].kind, Kind::Struct(_)));
     let only_object = objects.count() == 1;
-    let (mut phrases, mut literals) = (Vec::new(), Vec::new());
+    let (mut phrases, mut lists) = (Vec::new(), Vec::new());
     for id in branches {
         phrases.push(match &model[id].kind {
             Kind::Null => "null".to_owned(),
@@ -27,6 +29,9 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
             Kind::Number(number) => range(number),
             Kind::String(text) => match (text.format, text.patterns.first()) {
                 (Some(format), _) => format.expected().to_owned(),
+                (_, Some(pattern)) if let Some(words) = pattern_in_words(pattern) => {
+                    words.to_owned()
+                }
                 (_, Some(pattern)) => {
                     format!(
                         "a string{} that matches {pattern:?}",
@@ -36,7 +41,10 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
                 _ => format!("a string{}", of(text.len, "character")),
             },
             Kind::Enum(values) => {
-                literals.extend(values.iter().map(Literal::to_string));
+                // Choices give each branch of a union the same list.
+                if values.len() <= SHOWN || !lists.contains(&values) {
+                    lists.push(values);
+                }
                 continue;
             }
             Kind::List(list) if outermost && list.count.max != Some(0) => {
@@ -55,10 +63,13 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
             _ => "an object".to_owned(),
         });
     }
-    match &distinct(literals)[..] {
+    // There may be very many, so only those that are shown are put into words.
+    let shown = lists.iter().flat_map(|it| it.iter().take(SHOWN));
+    let unshown: usize = lists.iter().map(|it| it.len().saturating_sub(SHOWN)).sum();
+    match &distinct(shown.map(Literal::to_string))[..] {
         [] => {}
         [only] => phrases.insert(0, only.clone()),
-        all => phrases.insert(0, format!("one of {}", first(all))),
+        all => phrases.insert(0, format!("one of {}", first(all, unshown))),
     }
     let mut phrases = distinct(phrases);
     phrases.truncate(SHOWN);
@@ -105,28 +116,16 @@ fn of(Count { min, max }: Count, noun: &str) -> String {
     }
 }
 
-/// The strings that are listed for any of the places `ids`.
-pub(crate) fn values<'a>(model: &'a Model, ids: &[Id]) -> Vec<&'a str> {
-    let mut values = Vec::new();
-    for id in distinct(ids.iter().flat_map(|&id| model.branches(id))) {
-        if let Kind::Enum(literals) = &model[id].kind {
-            values.extend(literals.iter().filter_map(|literal| match literal {
-                Literal::String(text) => Some(text.as_str()),
-                _ => None,
-            }));
-        }
-    }
-    values
-}
-
 pub(crate) fn listed(names: &[&str]) -> String {
-    first(&distinct(names.iter().map(|name| format!("{name:?}"))))
+    first(&distinct(names.iter().map(|name| format!("{name:?}"))), 0)
 }
 
-fn first(all: &[String]) -> String {
-    match all.split_at_checked(SHOWN) {
-        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => all.join(", "),
+/// The first of `some`, and how many more there are with the `others`.
+fn first(some: &[String], others: usize) -> String {
+    let (shown, rest) = some.split_at(some.len().min(SHOWN));
+    match rest.len() + others {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use gpt_runtime::__private::pattern_in_words;
 use gpt_runtime::{Rule, Types};
 
 use crate::json::Broken;
 use crate::model::{Bound, Id};
-use crate::phrase::{expected, listed, nearest, values};
-use crate::plan::{Folded, Outside, Plan, Runs, Slot, TextRule};
+use crate::phrase::{expected, listed, nearest};
+use crate::plan::{Folded, Outside, Pattern, Plan, Runs, Slot, TextRule};
 use crate::{ChangeKind, Fault, FaultKind};
 
 /// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
@@ -53,6 +54,10 @@ pub(crate) enum Problem {
     /// The same, where `null` may stand too.
     OrNull(Box<Self>),
     Ambiguous,
+    /// JSON goes on outside the value.
+    More,
+    /// The only value is one that prose has too, and it does not stand alone.
+    InProse,
     /// There are more values than this to look through.
     Values(usize),
     Limit {
@@ -102,9 +107,20 @@ impl Problem {
                 name,
                 written: Some(written),
             } => (tags(plan, *union, name), written.as_deref()),
-            _ => return fault,
+            _ => return self.most().into_iter().fold(fault, Fault::past),
         };
         fault.mendable(due.iter().any(|&id| may_mend(plan.slot(id), written, true)))
+    }
+
+    fn most(&self) -> Option<usize> {
+        match self {
+            Self::Size {
+                rule: Rule::MaxLength { limit } | Rule::MaxItems { limit },
+                ..
+            } => Some(*limit),
+            Self::OrNull(problem) => problem.most(),
+            _ => None,
+        }
     }
 
     fn words(&self, plan: &Plan) -> (FaultKind, String) {
@@ -138,20 +154,18 @@ impl Problem {
                 ),
             ),
             Self::UnknownValue { due: ids, written } => {
-                let hint = nearest(written.as_deref(), &values(&plan.model, ids));
+                let near = |text| Vec::from_iter(ids.iter().flat_map(|&id| plan.slot(id).words.around(text)));
+                let hint = written.as_deref().and_then(|it| nearest(Some(it), &near(it)));
                 let hint = hint.unwrap_or_else(|| format!("expected {}", due(ids)));
                 (Kind::UnknownValue, format!("unknown value; {hint}"))
             }
-            Self::Pattern(position) => match &plan.patterns[*position] {
-                pattern if let Some(format) = pattern.format => (
-                    Kind::Format,
-                    format!("wrong format: expected {}", format.expected()),
-                ),
-                pattern => (
-                    Kind::Pattern,
-                    format!("does not match the pattern {:?}", pattern.source),
-                ),
-            },
+            Self::Pattern(position) => {
+                let Pattern { source, format, .. } = &plan.patterns[*position];
+                match format.map(|it| it.expected()).or(pattern_in_words(source)) {
+                    Some(words) => (Kind::Format, format!("wrong format: expected {words}")),
+                    None => (Kind::Pattern, format!("does not match the pattern {source:?}")),
+                }
+            }
             Self::Number(id, outside) => match outside {
                 Outside::Unlisted => Self::UnknownValue {
                     due: vec![*id],
@@ -223,6 +237,15 @@ impl Problem {
                 Kind::Ambiguous,
                 "this can be read as two different values; send just one, as strict JSON"
                     .to_owned(),
+            ),
+            Self::More => (
+                Kind::Ambiguous,
+                "this reads as a part of the value, but stands outside it; send just one value, as strict JSON"
+                    .to_owned(),
+            ),
+            Self::InProse => (
+                Kind::NotJson,
+                "this may or may not be the answer; send the value alone, with no other text".to_owned(),
             ),
             Self::Values(most) => (
                 Kind::Limit,

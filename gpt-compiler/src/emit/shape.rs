@@ -185,10 +185,12 @@ fn field(item: &Item, field: &Field) -> TokenStream {
     let presence = match field.presence {
         Presence::Required => quote!(Required),
         Presence::Auto => quote!(auto(#shape)),
-        Presence::Optional(Fallback::Made(Maker::Default))
-            if item.auto.is_some() && field.made.is_none() && !field.never_null =>
-        {
-            quote!(Defaulted)
+        Presence::Optional(_) if field.made.is_some() || field.never_null => quote!(Optional),
+        Presence::Optional(Fallback::Made(Maker::Default)) if item.auto.is_some() => {
+            quote!(Defaulted.unless_option(#shape))
+        }
+        Presence::Optional(Fallback::Made(Maker::Default) | Fallback::None) => {
+            quote!(Optional.unless_option(#shape))
         }
         Presence::Optional(_) => quote!(Optional),
         Presence::Merged => quote!(Merged),

@@ -65,7 +65,7 @@ impl Plan {
         let (mut fields, mut ways) = (variant.fields, 1_usize);
         while let [field, rest @ ..] = fields {
             match (&field.presence, &variant.style, field.shape) {
-                (Presence::Optional | Presence::Defaulted, ..) => {}
+                (Presence::Optional | Presence::Defaulted | Presence::Nullish, ..) => {}
                 (Presence::Merged, _, Shape::Named(_)) | (_, Style::Newtype, Shape::Named(_)) => {
                     ways = ways.saturating_mul(self.ways(instance, field.shape, field.limits));
                 }

@@ -1,67 +1,7 @@
 //! Dates and times. One grammar serves every library, since their own parsers take more than a form says.
 
+use super::formats::{DATE, INSTANT, LOCAL, TIME};
 use super::formatted::formatted_form;
-use crate::limits::Count;
-use crate::shape::Format;
-
-/// The days of the Gregorian calendar, in the years that `$year` matches.
-macro_rules! date {
-    ($year:literal) => {
-        concat!(
-            "(",
-            $year,
-            "-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)",
-            "|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
-        )
-    };
-}
-
-macro_rules! time {
-    () => {
-        "([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,9})?"
-    };
-}
-
-const DATE: Format = Format {
-    keywords: concat!(
-        r#""format":"date","pattern":"^"#,
-        date!("[0-9]{4}"),
-        r#"$""#
-    ),
-    len: Count::exactly(10),
-    expected: "a date, such as 2026-03-14",
-};
-
-const TIME: Format = Format {
-    keywords: concat!(r#""pattern":"^"#, time!(), r#"$""#),
-    len: Count { min: 8, max: 18 },
-    expected: "a time with no offset, such as 09:30:00",
-};
-
-const LOCAL: Format = Format {
-    keywords: concat!(
-        r#""pattern":"^"#,
-        date!("[0-9]{4}"),
-        "[Tt]",
-        time!(),
-        r#"$""#
-    ),
-    len: Count { min: 19, max: 29 },
-    expected: "a date and time with no offset, such as 2026-03-14T09:30:00",
-};
-
-/// It ends with the year 9998, because a timestamp cannot hold all of 9999.
-const INSTANT: Format = Format {
-    keywords: concat!(
-        r#""format":"date-time","pattern":"^"#,
-        date!("([0-8][0-9]{3}|9[0-8][0-9]{2}|99[0-8][0-9]|999[0-8])"),
-        "[Tt]",
-        time!(),
-        r#"([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$""#
-    ),
-    len: Count { min: 20, max: 35 },
-    expected: "a date and time with an offset, such as 2026-03-14T09:30:00Z",
-};
 
 /// The number that `digits` spells, if it is below `limit`.
 fn number(digits: &str, limit: u32) -> Option<u32> {

@@ -5,19 +5,14 @@ use std::cmp::Ordering;
 
 use rust_decimal::Decimal;
 
+use super::formats::DECIMAL;
 use super::formatted::formatted;
 use crate::Types;
-use crate::limits::{Count, Limits, word};
+use crate::limits::{Limits, word};
 use crate::read::{Reader, Step};
-use crate::shape::{Format, Shape};
+use crate::shape::Shape;
 
-const TEXT: Format = Format {
-    keywords: r#""pattern":"^[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]+)?$""#,
-    len: Count { min: 1, max: 64 },
-    expected: "a decimal number, such as 19.99",
-};
-
-form! { [] Decimal = Shape::Decimal(&Shape::Format(TEXT));
+form! { [] Decimal = Shape::Decimal(&Shape::Format(DECIMAL));
     |'de, M, reader, limits, _| reader.convert::<M, (), Self, _>(
         false,
         |reader| skip(reader, limits).map(|()| M::make(|_| ())),
@@ -52,7 +47,7 @@ fn skip(reader: &mut Reader<'_>, limits: &Limits) -> Step<()> {
         found if found == Types::NUMBER || limits.has(word::RANGE | word::MULTIPLE_OF) => {
             reader.float(f64::MAX, limits).map(drop)
         }
-        Types::STRING => formatted(reader, &TEXT, |text| Digits::of(text).map(drop)),
+        Types::STRING => formatted(reader, &DECIMAL, |text| Digits::of(text).map(drop)),
         _ => Err(reader.mismatch(Types::NUMBER.or(Types::STRING))),
     }
 }

@@ -62,13 +62,7 @@ form! { [] IpAddr = Shape::Either(Ipv4Addr::SHAPE, Ipv6Addr::SHAPE);
     }
 }
 
-/// Of a UUID's spellings, only the hyphenated one has this length.
 #[cfg(feature = "uuid")]
-const UUID: Format = Format {
-    keywords: r#""format":"uuid","pattern":"^[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{12}$""#,
-    len: Count::exactly(36),
-    expected: "a UUID with hyphens, such as 67e55044-10b1-426f-9247-bb680e5fe0c8",
-};
-
-#[cfg(feature = "uuid")]
-formatted_form!(uuid::Uuid, UUID, |text| uuid::Uuid::try_parse(text).ok());
+formatted_form!(uuid::Uuid, super::formats::UUID, |text| {
+    uuid::Uuid::try_parse(text).ok()
+});

@@ -31,6 +31,7 @@ mod collection;
 #[cfg(feature = "rust_decimal")]
 mod decimal;
 mod duration;
+mod formats;
 mod formatted;
 #[cfg(feature = "serde_json")]
 mod free;
@@ -39,6 +40,7 @@ mod string;
 mod tuple;
 mod wrapper;
 
+pub use self::formats::pattern_in_words;
 pub use self::wrapper::Optional;
 
 /// Whether a `T` is better built on the heap. A debug build copies a value many times on its way up the stack.

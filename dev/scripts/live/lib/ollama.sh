@@ -4,7 +4,7 @@
 # Exports OLLAMA_URL; the model's name is `smol`. An EXIT trap stops the server, so a script that
 # sets its own trap afterwards must call `stop_ollama` from it.
 #
-# With SMOL=360 it is SmolLM2-360M-Instruct in 8 bits, named `smol360`.
+# With SMOL=360 it is SmolLM2-360M-Instruct in 8 bits, named `smol360`; SMOL=1700 is the 1.7B.
 
 mkdir -p "${LIVE_DIR:-target/live}/ollama"
 ollama_dir=$(cd "${LIVE_DIR:-target/live}/ollama" && pwd)
@@ -23,7 +23,8 @@ from huggingface_hub import hf_hub_download
 
 for name in ["config.json", "generation_config.json", "tokenizer.json",
              "tokenizer_config.json", "special_tokens_map.json", "model.safetensors"]:
-    hf_hub_download(f"HuggingFaceTB/SmolLM2-{sys.argv[1]}M-Instruct", name, local_dir=sys.argv[2])
+    size = "1.7B" if sys.argv[1] == "1700" else f"{sys.argv[1]}M"
+    hf_hub_download(f"HuggingFaceTB/SmolLM2-{size}-Instruct", name, local_dir=sys.argv[2])
 PYTHON
     # Written last: it marks the download as complete.
     cat >"$modelfile" <<MODELFILE
@@ -43,10 +44,10 @@ start_ollama() {
     local ollama=(env HOME="$ollama_dir" OLLAMA_MODELS="$ollama_dir/models"
         OLLAMA_HOST="127.0.0.1:$port" OLLAMA_NO_CLOUD=1 "$ollama_dir/env/bin/ollama")
 
-    # Some forms under test make it allocate without end, so it gets 2 GiB. One crashes it, and
-    # its runner lives on, so it gets a process group too.
+    # Some forms under test make it allocate without end, so it gets 2 GiB, or 8 for the largest
+    # model. One crashes it, and its runner lives on, so it gets a process group too.
     set -m
-    (ulimit -d $((2 << 20)) && exec "${ollama[@]}" serve) >"$log" 2>&1 &
+    (ulimit -d $(((${SMOL:-0} > 360 ? 8 : 2) << 20)) && exec "${ollama[@]}" serve) >"$log" 2>&1 &
     ollama_pid=$!
     set +m
     trap stop_ollama EXIT

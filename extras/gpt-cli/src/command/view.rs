@@ -14,6 +14,7 @@ A view accepts all that the form does. Give it to the model, and keep checking a
 Exits 1 if the consumer would fail the view too, as when the root is not an object.
 
 With --reshape, what no looser schema mends is reshaped: absent members, maps, tuples and the root.
+Bounds go into descriptions, so that a value past one is refused and not cut short.
 `gptform repair --for NAME` reads the answer back. Only a size limit then makes it exit 1.
 
 Examples:
@@ -28,6 +29,9 @@ pub struct Args {
     /// Also change the shape of the body, where the consumer needs that
     #[arg(long)]
     reshape: bool,
+    /// With --reshape, keep the bounds that the consumer takes, so that it ends a value at its bound
+    #[arg(long, requires = "reshape")]
+    cut_to_fit: bool,
 }
 
 impl Args {
@@ -37,6 +41,11 @@ impl Args {
             let extractor = (document.extractor()).context(
                 "--reshape needs a form: build the Rust that `gptform compile` prints for this schema, and save its root's `SCHEMA`",
             )?;
+            let extractor = if self.cut_to_fit {
+                extractor.cut_to_fit()
+            } else {
+                extractor
+            };
             extractor.consumer(self.consumer).schema().parse()?
         } else {
             document.form()?.view(self.consumer)

@@ -64,7 +64,7 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
     ];
     for (runtime, line, form) in apis {
         let (address, model) = (accepting(5), model(&[RAGGED]));
-        let ran = act(&address, runtime, &model, &["Say hi"]).expect(0, "accepted");
+        let ran = act(&address, runtime, &model, &["Say hi", "--cut-to-fit"]).expect(0, "accepted");
         assert_eq!(ran.json(), json!({"stored": 1}));
 
         let (asked, posted) = (&model.posts()[0], &address.posts()[0]);
@@ -83,6 +83,33 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
         // Some templates refuse two turns in a row from one side.
         assert_eq!(said(1), "Anyone here?\n\nSay hi");
     }
+}
+
+/// `note_form(5)`, with room past its bounds.
+pub fn roomy_note() -> serde_json::Value {
+    let mut form = note_form(5);
+    let description = "What to say.\n\nMust have 1 to 5 characters.";
+    form["properties"]["text"] =
+        json!({"type": "string", "description": description, "maxLength": 6});
+    form
+}
+
+#[test]
+fn the_model_has_room_to_overrun_a_bound() {
+    let model = model(&[RAGGED]);
+    act(&accepting(5), "ollama", &model, &[]).expect(0, "accepted");
+    assert_eq!(model.posts()[0].json()["format"], roomy_note());
+
+    let scratch = Scratch::new();
+    let url = accepting(5).url;
+    let view = |more: &[&str]| {
+        let args = [&["view", &url, "--for", "ollama", "--reshape"], more].concat();
+        scratch.run(&args).expect(0, "").json()
+    };
+    assert_eq!(
+        [view(&[]), view(&["--cut-to-fit"])],
+        [roomy_note(), note_form(5)]
+    );
 }
 
 #[test]

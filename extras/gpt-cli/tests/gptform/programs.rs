@@ -68,7 +68,7 @@ fn parse(text: &str) -> Value {
 fn claude_gets_text_and_no_tools() {
     let call = Call::of("claude");
     assert_eq!(call.after("--tools"), "");
-    assert_eq!(parse(call.after("--json-schema")), note_form(5));
+    assert_eq!(parse(call.after("--json-schema")), crate::act::roomy_note());
     assert!(
         call.after("--system-prompt")
             .ends_with(&HOSTILE.replace('\0', "\u{fffd}"))
@@ -93,7 +93,7 @@ fn codex_gets_one_toml_string_and_no_shell() {
     let call = Call::of("codex");
     assert_eq!(call.after("-s"), "read-only");
     assert!(call.args.iter().any(|it| it == "features.shell_tool=false"));
-    assert_eq!(parse(&call.read("schema")), note_form(5));
+    assert_eq!(parse(&call.read("schema")), crate::act::roomy_note());
     let setting = call
         .args
         .iter()

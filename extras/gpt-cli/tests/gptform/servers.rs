@@ -110,7 +110,8 @@ fn a_runaway_is_hung_up_on_and_told_why() {
         Scratch::new().run(&args).expect(0, "the model was stopped");
         let (was_hung_up_on, request) = told.recv().unwrap();
         assert!(was_hung_up_on);
-        assert_eq!(request["messages"][2]["content"], "{\"text\":\"lalala");
+        let echo = request["messages"][2]["content"].as_str().unwrap();
+        assert!(echo.starts_with("{\"text\":\"lalala") && echo.len() < 1100);
         assert!(
             request["messages"][3]["content"]
                 .as_str()

@@ -19,7 +19,10 @@ pub(super) struct Conversation {
 
 impl Conversation {
     pub fn say(&mut self, role: Role, text: &str) {
-        if text.trim().is_empty() {
+        // An empty file or scan may hold these.
+        let is_blank =
+            |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{feff}' | '\u{200b}');
+        if text.chars().all(is_blank) {
             return;
         }
         if role == Role::Assistant && self.turns.is_empty() {
@@ -37,6 +40,11 @@ impl Conversation {
             said.push_str("\n\n");
         }
         said.push_str(text);
+    }
+
+    /// Whether the user has the last turn.
+    pub fn awaits_answer(&self) -> bool {
+        self.turns.last().is_some_and(|it| it.role == Role::User)
     }
 
     /// Adds a reply as the model's own turn, and at most `limit` of its faults as the next.

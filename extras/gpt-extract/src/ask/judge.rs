@@ -1,58 +1,96 @@
-//! Who decides on a reply: while it is being written, and when it has ended.
+//! Who decides on a reply, and what may be taken from one that did not end by itself.
 
 use std::fmt::Display;
 
-use crate::{Extractor, Fault, FaultKind, Faults, Partial, Repaired, Stream};
+use super::runaway::{Kind, Limits, Runaway};
+use super::{Attempt, fitted};
+use crate::{Change, ChangeKind, Extractor, Fault, FaultKind, Faults, Repaired, Stream};
 
 pub(super) trait Judge {
     type Value;
 
+    /// Judges a reply that ended by itself.
     fn verdict(&self, text: &str) -> Result<Repaired<Self::Value>, Faults>;
 
-    /// Begins a reply that is streamed.
-    fn begin(&mut self) {}
+    fn limits(&self) -> Limits<'_>;
 
-    /// Takes `text`, whose last `new` bytes have just come. An error stops the reply.
-    fn follow(&mut self, text: &str, new: usize) -> Result<(), Stop>;
-
-    /// The value so far, if it has grown since this was last called.
-    fn grown(&mut self) -> Option<Partial<'_>> {
+    /// Where a valid `reply` has just a part of what was too long in an `earlier` one.
+    fn cut_short(&self, _earlier: &[Attempt], _reply: &str) -> Option<Fault> {
         None
     }
-}
 
-pub(super) enum Stop {
-    /// No valid reply begins so.
-    Lost(Faults),
-    /// What has come is to be judged as it stands.
-    Enough,
+    /// A stream that shows the value as it grows.
+    fn stream(&self) -> Option<Stream<Self::Value>> {
+        None
+    }
+
+    /// Judges a reply that did not end by itself. What was to follow may have taken its value back, or gone on with it, so
+    /// it must be the value and nothing else.
+    fn verdict_so_far(&self, text: &str) -> Result<Repaired<Self::Value>, Faults> {
+        let repaired = self.verdict(text)?;
+        let is_unsure = |change: &Change| match change.kind() {
+            ChangeKind::Prose | ChangeKind::Fence | ChangeKind::Lines | ChangeKind::Unwrapped => {
+                true
+            }
+            ChangeKind::Wrapped => change.pointer().is_empty(),
+            _ => false,
+        };
+        // A number is the one value whose start is a value too.
+        let reason = match () {
+            () if text
+                .trim_end_matches(' ')
+                .ends_with(|c: char| c.is_ascii_digit()) =>
+            {
+                "the number may be cut off"
+            }
+            () if repaired.changes.iter().any(is_unsure) => {
+                "the reply is cut off, so this may not be its answer; send the value alone"
+            }
+            () => return Ok(repaired),
+        };
+        Err(Fault::new(
+            FaultKind::CutOff,
+            text.len(),
+            String::new(),
+            reason.to_owned(),
+        )
+        .into())
+    }
+
+    /// Judges a reply that ran away, by what came before that was known.
+    fn verdict_of_runaway(
+        &self,
+        text: &str,
+        runaway: &Runaway,
+    ) -> Result<Repaired<Self::Value>, Faults> {
+        let (start, rest) = text.split_at(text.floor_char_boundary(runaway.at));
+        let verdict = match runaway.kind {
+            // With an end, the string gets a fault of its own.
+            Kind::String => self.verdict(&format!("{start}\"")),
+            _ => self.verdict_so_far(start),
+        };
+        let is_idle = matches!(runaway.kind, Kind::Silence | Kind::Whitespace)
+            && rest.trim_ascii().is_empty();
+        let mut faults = match verdict {
+            Ok(repaired) if is_idle => return Ok(repaired),
+            verdict => verdict.err().unwrap_or_default(),
+        };
+        faults
+            .listed
+            .retain(|it| !matches!(it.kind(), FaultKind::CutOff | FaultKind::Empty));
+        faults.listed.truncate(Faults::CAP - 1);
+        faults.listed.push(runaway.fault());
+        Err(faults)
+    }
 }
 
 /// The judge that has a form.
-pub(super) struct ByForm<T> {
-    extractor: Extractor<T>,
-    repairs: bool,
-    /// It is given up at a fault that repair may mend.
-    stream: Option<Stream<T>>,
-    /// The value ended within this many bytes.
-    end: Option<usize>,
-    /// The partial value that was last given, up to the brackets that close it.
-    given: String,
+pub(super) struct ByForm<'a, T> {
+    pub extractor: &'a Extractor<T>,
+    pub repairs: bool,
 }
 
-impl<T> ByForm<T> {
-    pub fn new(extractor: Extractor<T>, repairs: bool) -> Self {
-        Self {
-            extractor,
-            repairs,
-            stream: None,
-            end: None,
-            given: String::new(),
-        }
-    }
-}
-
-impl<T> Judge for ByForm<T> {
+impl<T> Judge for ByForm<'_, T> {
     type Value = T;
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
@@ -62,49 +100,29 @@ impl<T> Judge for ByForm<T> {
         }
     }
 
-    fn begin(&mut self) {
+    fn limits(&self) -> Limits<'_> {
+        let Extractor {
+            max_size, max_run, ..
+        } = *self.extractor;
+        let judge = Some(&*self.extractor.judge);
+        Limits {
+            max_size,
+            max_run,
+            judge,
+        }
+    }
+
+    fn cut_short(&self, earlier: &[Attempt], reply: &str) -> Option<Fault> {
+        fitted::cut_short(&self.extractor.judge.written, earlier, reply)
+    }
+
+    fn stream(&self) -> Option<Stream<T>> {
         let stream = self.extractor.stream();
-        let stream = if self.repairs {
+        Some(if self.repairs {
             stream.skip_preamble()
         } else {
             stream
-        };
-        (self.stream, self.end) = (Some(stream), None);
-        self.given.clear();
-    }
-
-    fn follow(&mut self, text: &str, new: usize) -> Result<(), Stop> {
-        if let Some(stream) = &mut self.stream {
-            match stream.push(&text[text.len() - new..]) {
-                Ok(()) if stream.is_complete() => self.end = self.end.or(Some(text.len())),
-                Ok(()) => return Ok(()),
-                // Only whitespace has followed the value.
-                Err(fault) if self.end.is_some() && fault.kind() == FaultKind::Limit => {
-                    return Err(Stop::Enough);
-                }
-                Err(fault) if self.repairs && fault.is_mendable() => self.stream = None,
-                Err(fault) => return Err(Stop::Lost(fault.into())),
-            }
-        }
-        let Extractor {
-            max_run, max_size, ..
-        } = self.extractor;
-        let most = self.end.map_or(max_size, |end| end.saturating_add(max_run));
-        if text.len() > most {
-            Err(Stop::Enough)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn grown(&mut self) -> Option<Partial<'_>> {
-        let partial = Some(self.stream.as_ref()?.partial()).filter(|it| !it.is_empty())?;
-        let mut text = partial.to_string();
-        text.truncate(
-            text.trim_end_matches([']', '}', ' ', '\t', '\r', '\n'])
-                .len(),
-        );
-        (std::mem::replace(&mut self.given, text) != self.given).then_some(partial)
+        })
     }
 }
 
@@ -119,11 +137,11 @@ impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<F> {
         Ok(unchanged(self.0(text).map_err(fault)?, text))
     }
 
-    fn follow(&mut self, text: &str, _: usize) -> Result<(), Stop> {
-        if text.len() > 4 << 20 {
-            Err(Stop::Enough)
-        } else {
-            Ok(())
+    fn limits(&self) -> Limits<'_> {
+        Limits {
+            max_size: Extractor::<T>::MAX_SIZE,
+            max_run: Extractor::<T>::MAX_RUN,
+            judge: None,
         }
     }
 }

@@ -14,7 +14,7 @@
 //! # futures_executor::block_on(async {
 //! // Your own client goes here. This one is right once it has been told what was wrong.
 //! let model = async |request: Request| match request.messages.len() {
-//!     2 => Ok("{\"nights\": 90}"),
+//!     2 => Ok("{\"days\": 9}"),
 //!     _ => Ok("Sorry! {nights: 9}"),
 //! };
 //! let answer = Extractor::<Trip>::new().ask(model, "Nine nights in Oslo").await?;
@@ -28,9 +28,12 @@
 #[cfg(feature = "genai07")]
 mod adapter;
 mod conversation;
+mod fitted;
 mod judge;
 mod model;
 mod outcome;
+mod preview;
+mod runaway;
 
 use std::fmt::{self, Debug, Display, Formatter};
 
@@ -41,14 +44,19 @@ pub use genai;
 #[cfg(feature = "genai07")]
 pub use self::adapter::Genai;
 use self::conversation::Conversation;
-use self::judge::{ByCaller, ByForm, Judge, Stop};
+use self::judge::{ByCaller, ByForm, Judge};
 pub use self::model::{ClientError, Message, Model, Part, Reply, Request, Role};
 pub use self::outcome::{Answer, AskError, Attempt, Cause, Ending, Progress};
-use crate::survey::THOUGHTS;
+use self::preview::Preview;
+use self::runaway::{Leash, Runaway};
+use crate::find::is_only_reasoning;
 use crate::{Extractor, Fault, FaultKind, Faults, Repaired};
 
 impl<T> Extractor<T> {
     /// Asks `model` until it writes a valid value, three times at most. `ask` is a prompt, or an [`Ask`].
+    ///
+    /// The schema that is sent has room past each bound, unless values may be [cut to fit](Self::cut_to_fit). So a true
+    /// value that the form cannot hold is an error, and does not come back as another that fits.
     ///
     /// # Errors
     ///
@@ -62,13 +70,21 @@ impl<T> Extractor<T> {
             Some(consumer) if self.judge.view().is_none() => self.clone().consumer(consumer),
             _ => self.clone(),
         };
-        extractor.fits().map_err(|error| AskError {
-            cause: Cause::Unfit(error),
-            attempts: Vec::new(),
-        })?;
-        let ask = ask.into();
-        let judge = ByForm::new(extractor.clone(), ask.repairs);
-        ask.run(model, extractor.schema(), judge).await
+        let unfit = |error| AskError::new(Cause::Unfit(error), Vec::new());
+        extractor.fits().map_err(unfit)?;
+        let shown = extractor.judge.tight_schema();
+        let sent = match self.cuts {
+            true => shown,
+            false => extractor
+                .judge
+                .roomy_schema()
+                .map_err(|it| unfit(it.clone()))?,
+        };
+        let mut ask = ask.into();
+        ask.retries_to_fit |= self.cuts;
+        let (extractor, repairs) = (&extractor, ask.repairs);
+        ask.run(model, [shown, sent], ByForm { extractor, repairs })
+            .await
     }
 }
 
@@ -81,13 +97,15 @@ pub struct Ask<'a> {
     max_faults: usize,
     repairs: bool,
     shows_schema: bool,
+    stops_early: bool,
+    retries_to_fit: bool,
     watch: Option<Box<Watch<'a>>>,
 }
 
 type Watch<'a> = dyn FnMut(Progress<'_>) + Send + 'a;
 
 impl<'a> Ask<'a> {
-    /// `prompt` is the user's last turn.
+    /// `prompt` is the user's last turn. It may be blank only if the last [`message`](Self::message) is the user's.
     pub fn new(prompt: impl Into<String>) -> Self {
         Self {
             earlier: Conversation::default(),
@@ -96,6 +114,8 @@ impl<'a> Ask<'a> {
             max_faults: Faults::CAP,
             repairs: true,
             shows_schema: true,
+            stops_early: false,
+            retries_to_fit: false,
             watch: None,
         }
     }
@@ -134,6 +154,27 @@ impl<'a> Ask<'a> {
         }
     }
 
+    /// Sets whether a streamed reply is dropped at its first fault that repair cannot mend. By default only one that
+    /// runs away is dropped. This saves the rest of a long reply, but the next try is told of just that fault.
+    pub fn stop_early(self, stops_early: bool) -> Self {
+        Self {
+            stops_early,
+            ..self
+        }
+    }
+
+    /// Sets whether the model may change a value so that it fits, when it is asked again.
+    ///
+    /// By default it may not, since the result is false if the first value was true. So a number that is out of range ends
+    /// the loop, and so does a string or a list that comes back as just a part of itself. Turn this on where the model
+    /// makes the value up, as for a rating or a summary.
+    pub fn retry_to_fit(self, retries_to_fit: bool) -> Self {
+        Self {
+            retries_to_fit,
+            ..self
+        }
+    }
+
     /// Has `watch` told of each try, of a streamed value as it grows, and of each rejection.
     pub fn watch(self, watch: impl FnMut(Progress<'_>) + Send + 'a) -> Self {
         Self {
@@ -144,7 +185,7 @@ impl<'a> Ask<'a> {
 
     /// Runs the loop for a schema that is no form, with a judge of your own, whose error goes to the model.
     ///
-    /// Nothing is repaired, and a streamed reply is stopped only at 4 MiB.
+    /// `schema` is sent as it is. Nothing is repaired, and a reply is stopped only at 4 MiB, or in endless whitespace.
     ///
     /// # Errors
     ///
@@ -155,62 +196,71 @@ impl<'a> Ask<'a> {
         schema: &str,
         judge: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Answer<T>, AskError> {
-        self.run(model, schema, ByCaller(judge)).await
+        self.run(model, [schema; 2], ByCaller(judge)).await
     }
 
+    /// The model is `shown` one schema in its prompt, and its runtime is `sent` the other.
     async fn run<J: Judge>(
         mut self,
         mut model: impl Model,
-        schema: &str,
-        mut judge: J,
+        [shown, sent]: [&str; 2],
+        judge: J,
     ) -> Result<Answer<J::Value>, AskError> {
         let mut conversation = std::mem::take(&mut self.earlier);
+        conversation.say(Role::User, &self.prompt);
+        if !conversation.awaits_answer() {
+            return Err(AskError::new(Cause::BlankPrompt, Vec::new()));
+        }
         if self.shows_schema {
             let rule = format!(
-                "Answer with one JSON value that is valid under this JSON Schema:\n{schema}"
+                "Answer with one JSON value that is valid under this JSON Schema:\n{shown}"
             );
             conversation.say(Role::System, &rule);
         }
-        let is_blank = self.prompt.trim().is_empty();
-        conversation.say(
-            Role::User,
-            if is_blank {
-                "Answer now."
-            } else {
-                &self.prompt
-            },
-        );
 
         let mut attempts = Vec::new();
-        let cause = loop {
+        loop {
             self.tell(|| Progress::Asking(attempts.len() + 1));
             let request = Request {
                 messages: conversation.messages(),
-                schema: schema.to_owned(),
+                schema: sent.to_owned(),
             };
             let mut attempt = Attempt {
                 text: String::new(),
                 ending: Ending::Finished,
                 faults: Faults::default(),
             };
-            if let Err(cause) = self
-                .read(&mut model, request, &mut judge, &mut attempt)
+            let verdict = match self
+                .try_once(&mut model, request, &judge, &mut attempt)
                 .await
             {
-                attempt.ending = match cause {
-                    Cause::Refused(_) => Ending::Refused,
-                    Cause::NoRoom => Ending::CutOff,
-                    _ => Ending::Failed,
-                };
-                attempts.push(attempt);
-                break cause;
-            }
-            match verdict(&judge, &attempt) {
-                Ok(Repaired {
-                    value,
-                    json,
-                    changes,
-                }) => {
+                Ok(verdict) => verdict,
+                Err(cause) => {
+                    attempt.ending = match cause {
+                        Cause::Refused(_) => Ending::Refused,
+                        Cause::NoRoom => Ending::CutOff,
+                        _ => Ending::Failed,
+                    };
+                    attempts.push(attempt);
+                    return Err(AskError::new(cause, attempts));
+                }
+            };
+            let is_guarded = verdict.is_ok() && !self.retries_to_fit;
+            let cut_short = is_guarded
+                .then(|| judge.cut_short(&attempts, &attempt.text))
+                .flatten();
+            let mut does_not_fit = cut_short.is_some();
+            attempt.faults = match (verdict, cut_short) {
+                (_, Some(fault)) => fault.into(),
+                (Err(faults), _) => faults,
+                (
+                    Ok(Repaired {
+                        value,
+                        json,
+                        changes,
+                    }),
+                    _,
+                ) => {
                     attempts.push(attempt);
                     return Ok(Answer {
                         value,
@@ -219,21 +269,25 @@ impl<'a> Ask<'a> {
                         attempts,
                     });
                 }
-                Err(faults) => attempt.faults = faults,
-            }
+            };
+            does_not_fit |=
+                !self.retries_to_fit && attempt.faults.iter().any(fitted::is_out_of_range);
             self.tell(|| Progress::Rejected(&attempt));
             conversation.reject(&attempt, self.max_faults);
-            let was_cut_off = attempt.ending == Ending::CutOff;
+            let was_cut_off = attempt.ending == Ending::CutOff && !does_not_fit;
             attempts.push(attempt);
-            if attempts.len() >= self.tries {
-                break if was_cut_off {
+            if does_not_fit || attempts.len() >= self.tries {
+                let cause = if was_cut_off {
                     Cause::CutOff
                 } else {
                     Cause::Invalid
                 };
+                return Err(AskError {
+                    does_not_fit,
+                    ..AskError::new(cause, attempts)
+                });
             }
-        };
-        Err(AskError { cause, attempts })
+        }
     }
 
     fn tell<'p>(&mut self, progress: impl FnOnce() -> Progress<'p>) {
@@ -242,83 +296,86 @@ impl<'a> Ask<'a> {
         }
     }
 
-    /// Reads one reply into `attempt`, and drops it. An error ends the loop.
-    async fn read(
+    /// Reads one reply into `attempt`, and judges it. The outer error ends the loop.
+    async fn try_once<J: Judge>(
         &mut self,
         model: &mut impl Model,
         request: Request,
-        judge: &mut impl Judge,
+        judge: &J,
         attempt: &mut Attempt,
-    ) -> Result<(), Cause> {
-        let mut reply = model.reply(request).await?;
-        let mut refusal = None::<String>;
-        judge.begin();
-        while let Some(part) = reply.next().await {
-            match part? {
+    ) -> Result<Result<Repaired<J::Value>, Faults>, Cause> {
+        let stop = self
+            .read(model.reply(request).await?, judge, attempt)
+            .await?;
+        let text = &attempt.text;
+        Ok(match (stop, attempt.ending) {
+            (Some(Stop::Early(fault)), _) => Err(fault.into()),
+            (Some(Stop::Runaway(runaway)), _) => judge.verdict_of_runaway(text, &runaway),
+            (None, Ending::CutOff) if is_only_reasoning(text) => return Err(Cause::NoRoom),
+            (None, Ending::CutOff) => judge.verdict_so_far(text),
+            (None, _) => judge.verdict(text),
+        })
+    }
+
+    /// Reads `reply` to its end, or until there is a reason to stop, and drops it.
+    async fn read(
+        &mut self,
+        mut reply: Reply,
+        judge: &impl Judge,
+        attempt: &mut Attempt,
+    ) -> Result<Option<Stop>, Cause> {
+        let is_followed = !reply.is_whole() && (self.watch.is_some() || self.stops_early);
+        let mut preview = Preview::new(is_followed.then(|| judge.stream()).flatten());
+        let (mut leash, mut refusal) = (Leash::new(judge.limits()), None::<String>);
+        let stop = loop {
+            let Some(part) = reply.next().await.transpose()? else {
+                break leash.follow(&attempt.text, true).err().map(Stop::Runaway);
+            };
+            let (mut fault, mut is_empty) = (None, true);
+            match part {
                 Part::CutOff => attempt.ending = Ending::CutOff,
                 Part::Refusal(words) => {
                     let refusal = refusal.get_or_insert_default();
                     refusal.push_str(&words);
                     if refusal.len() > 4096 {
-                        break;
+                        break None;
                     }
                 }
-                Part::Text(more) if reply.is_whole() => attempt.text.push_str(&more),
                 Part::Text(more) => {
                     attempt.text.push_str(&more);
-                    let followed = judge.follow(&attempt.text, more.len());
-                    self.tell(|| Progress::Writing {
-                        text: &attempt.text,
-                        partial: judge.grown(),
-                    });
-                    let Err(stop) = followed else { continue };
-                    if let Stop::Lost(faults) = stop {
-                        attempt.faults = faults;
+                    (fault, is_empty) = (preview.push(&more), more.is_empty());
+                    if !reply.is_whole() {
+                        self.tell(|| Progress::Writing {
+                            text: &attempt.text,
+                            partial: preview.grown(),
+                        });
                     }
-                    attempt.ending = Ending::Stopped;
-                    break;
                 }
             }
-        }
-        match refusal {
-            Some(words) => Err(Cause::Refused(words)),
-            None if attempt.ending == Ending::CutOff && is_only_thought(&attempt.text) => {
-                Err(Cause::NoRoom)
+            if reply.is_whole() {
+                continue;
             }
-            None => Ok(()),
-        }
+            let runaway = leash
+                .count(is_empty, &attempt.text)
+                .and_then(|()| leash.follow(&attempt.text, false));
+            let is_final =
+                |it: &Fault| it.kind() != FaultKind::Limit && !(self.repairs && it.is_mendable());
+            let early = fault
+                .filter(|it| self.stops_early && is_final(it))
+                .map(Stop::Early);
+            if let Some(stop) = early.or(runaway.err().map(Stop::Runaway)) {
+                attempt.ending = Ending::Stopped;
+                break Some(stop);
+            }
+        };
+        refusal.map_or(Ok(stop), |words| Err(Cause::Refused(words)))
     }
 }
 
-fn verdict<J: Judge>(judge: &J, attempt: &Attempt) -> Result<Repaired<J::Value>, Faults> {
-    if !attempt.faults.is_empty() {
-        return Err(attempt.faults.clone());
-    }
-    let repaired = judge.verdict(&attempt.text)?;
-    // A number is the one value whose start is a value too.
-    let ends_in_digit = |text: &str| text.ends_with(|c: char| c.is_ascii_digit());
-    if attempt.ending != Ending::Finished
-        && ends_in_digit(&repaired.json)
-        && ends_in_digit(&attempt.text)
-    {
-        let reason = "the number may be cut off".to_owned();
-        return Err(
-            Fault::new(FaultKind::CutOff, attempt.text.len(), String::new(), reason).into(),
-        );
-    }
-    Ok(repaired)
-}
-
-/// Servers keep thought apart from the text, or hide it, or leave it at the text's start.
-fn is_only_thought(text: &str) -> bool {
-    let text = text.trim();
-    let is_all = |(open, close): &(&str, &str)| {
-        text.starts_with(open)
-            && text
-                .split_once(close)
-                .is_none_or(|(_, rest)| rest.is_empty())
-    };
-    text.is_empty() || THOUGHTS.iter().any(is_all)
+/// Why a reply is not taken to its end.
+enum Stop {
+    Early(Fault),
+    Runaway(Runaway),
 }
 
 impl<S: Into<String>> From<S> for Ask<'_> {

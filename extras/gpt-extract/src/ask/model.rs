@@ -131,7 +131,7 @@ enum Source {
 }
 
 impl Reply {
-    /// A reply that is still being written. Once it cannot become valid the loop drops `parts`, which
+    /// A reply that is still being written. If it runs away the loop drops `parts`, which
     /// ends the request with any common HTTP client.
     pub fn stream<P: Into<Part>, E: Into<ClientError>>(
         parts: impl futures_core::Stream<Item = Result<P, E>> + Send + 'static,

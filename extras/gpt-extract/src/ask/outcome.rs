@@ -38,7 +38,7 @@ pub enum Ending {
     Finished,
     /// The model ran into its limit of tokens.
     CutOff,
-    /// The loop dropped the request, since nothing that followed could matter.
+    /// The loop dropped the request, since the reply ran away or was to be [stopped early](super::Ask::stop_early).
     Stopped,
     /// The model, or a filter, declined.
     Refused,
@@ -71,13 +71,26 @@ pub struct AskError {
     pub cause: Cause,
     /// Every try, in order.
     pub attempts: Vec<Attempt>,
+    /// Whether the model's answer is past a bound that it is not asked to meet.
+    pub(super) does_not_fit: bool,
+}
+
+impl AskError {
+    pub(super) fn new(cause: Cause, attempts: Vec<Attempt>) -> Self {
+        Self {
+            cause,
+            attempts,
+            does_not_fit: false,
+        }
+    }
 }
 
 /// What ended the loop.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The tries ran out, and the last reply had faults.
+    /// The last reply had faults. The tries ran out, or the answer
+    /// [does not fit](super::Ask::retry_to_fit) its bounds.
     Invalid,
     /// The tries ran out, and the last reply was cut off.
     CutOff,
@@ -89,6 +102,8 @@ pub enum Cause {
     Client(Box<dyn std::error::Error + Send + Sync>),
     /// The form is past a limit of its consumer. No request was made.
     Unfit(crate::Error),
+    /// The prompt is blank, so the model could only make a value up. No request was made.
+    BlankPrompt,
 }
 
 impl Display for AskError {
@@ -99,9 +114,14 @@ impl Display for AskError {
         };
         match &self.cause {
             Cause::Invalid => {
-                write!(f, "no valid reply in {tries}")?;
+                match self.does_not_fit {
+                    true => f.write_str(
+                        "the model's answer does not fit the form, and one that did might be false",
+                    )?,
+                    false => write!(f, "no valid reply in {tries}; the last")?,
+                }
                 let last = self.attempts.last();
-                last.map_or(Ok(()), |last| write!(f, "; the last:\n{}", last.faults))
+                last.map_or(Ok(()), |last| write!(f, ":\n{}", last.faults))
             }
             Cause::CutOff => write!(f, "no valid reply in {tries}; the last ran out of tokens"),
             Cause::NoRoom => f.write_str(
@@ -110,6 +130,9 @@ impl Display for AskError {
             ),
             Cause::Refused(words) => write!(f, "the model refused: {words:?}"),
             Cause::Client(error) => write!(f, "the request to the model failed: {error}"),
+            Cause::BlankPrompt => {
+                f.write_str("the prompt is blank, so the model has nothing to answer")
+            }
             Cause::Unfit(error) => write!(f, "the model cannot be given this form: {error}"),
         }
     }

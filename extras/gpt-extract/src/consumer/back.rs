@@ -11,6 +11,7 @@ impl Reshaped {
     /// whatever the rest could still change, which may be all of it.
     pub fn back(&self, id: Id, json: &Json) -> Option<Json> {
         let value = match (&self.undo[id.0], &self.written[id].kind, &json.value) {
+            (Undo::LeftOut, ..) => return None,
             (Undo::Branches(branches), _, Value::Array(_) | Value::Object(_)) => {
                 return self.branch(branches, json);
             }
@@ -63,7 +64,7 @@ impl Reshaped {
         let first = *fitting.next()?;
         let is_plain = |id: &Id| matches!(self.undo[id.0], Undo::Nothing);
         let is_decided =
-            json.last.is_some() || fitting.all(|other| is_plain(&first) && is_plain(other));
+            json.last().is_some() || fitting.all(|other| is_plain(&first) && is_plain(other));
         is_decided.then(|| self.back(first, json))?
     }
 
@@ -83,7 +84,7 @@ impl Reshaped {
         }
         for (member, source) in members.iter().zip(sources) {
             if source.blank == Some((Blank::Absent, Blank::Null))
-                && json.last.is_some()
+                && json.last().is_some()
                 && json.get(&member.name).is_none()
             {
                 let name = source.name.as_str().into();
@@ -101,7 +102,7 @@ impl Reshaped {
         match (source.blank, &json.value) {
             (Some((Blank::Null, _)), Value::Null) => None,
             (Some((Blank::EmptyList, meant)), Value::Array(items)) if items.is_empty() => {
-                (meant == Blank::Null && json.last.is_some()).then(|| json.with(Value::Null))
+                (meant == Blank::Null && json.last().is_some()).then(|| json.with(Value::Null))
             }
             (Some((Blank::EmptyList, _)), _) => {
                 self.back(member.value, json)?.items()?.first().cloned()
@@ -113,7 +114,7 @@ impl Reshaped {
 
 /// A pair as a member, once its key is whole and its value has begun.
 fn entry(pair: &Json) -> Option<Entry> {
-    let is_last = |it: &Entry| *it.name == *KEY && pair.last.is_none();
+    let is_last = |it: &Entry| *it.name == *KEY && pair.last().is_none();
     let key = pair
         .get(KEY)
         .filter(|_| !pair.entries().and_then(<[_]>::last).is_some_and(is_last))?;

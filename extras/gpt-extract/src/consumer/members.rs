@@ -1,11 +1,12 @@
 //! Members that may have no value, and names that a consumer refuses.
 //!
 //! "No value" can be written as `null`, as absence, or as an empty list. A consumer has only so
-//! much room for the first two.
+//! much room for the first two. Where `null` means something else than absence, and absence cannot be
+//! written, an object says that the member is left out.
 
 use gpt_schema::consumer::{Reshape, takes_name};
 
-use super::reshape::{Builder, Undo, Whole, described, free_name};
+use super::reshape::{Builder, Undo, Whole, described, free_name, required};
 use crate::model::{Count, Id, Kind, List, Literal, Member, Unique};
 
 /// What a written member stands for.
@@ -24,6 +25,8 @@ pub(super) enum Blank {
     Absent,
     /// A value is the one item of a list.
     EmptyList,
+    /// [`Model::left_out`](crate::model::Model::left_out)
+    LeftOut,
 }
 
 impl Builder<'_> {
@@ -67,13 +70,14 @@ impl Builder<'_> {
         if !self.plan.has(Reshape::Members) || member.required && (needs_no_room || !has_null) {
             return None;
         }
+        if !member.required && !member.is_nullish && self.admits_null(member.value) {
+            return self.fit_three_ways(member, needs_no_room);
+        }
         // Of a member that may be both absent and null, the type gets null.
         let meant = if has_null { Blank::Null } else { Blank::Absent };
         let written = match () {
-            // Here null is a value like any other, as it is in free-form JSON.
-            () if keeps_null && !has_null => self.take_room(meant, false),
             () if needs_no_room => Blank::Null,
-            () => self.take_room(meant, true),
+            () => self.take_room(meant),
         };
         member.required = written != Blank::Absent;
         if written == meant {
@@ -83,9 +87,61 @@ impl Builder<'_> {
         Some((written, meant))
     }
 
-    fn take_room(&mut self, preferred: Blank, may_be_null: bool) -> Blank {
+    /// The same, for a member whose `null` is a value like any other.
+    fn fit_three_ways(
+        &mut self,
+        member: &mut Member,
+        needs_no_room: bool,
+    ) -> Option<(Blank, Blank)> {
+        let is_reference = matches!(self.kind(member.value), Kind::Ref { .. });
         let room = &mut self.room;
-        let may_be_null = may_be_null && room.unions > 0;
+        let written = match () {
+            () if room.optional > 0 && (needs_no_room || room.unions > 0) => {
+                room.optional -= 1;
+                room.unions -= usize::from(!needs_no_room);
+                return None;
+            }
+            () if room.unions > 0 && !is_reference => {
+                room.unions -= 1;
+                Blank::LeftOut
+            }
+            () => Blank::EmptyList,
+        };
+        member.required = true;
+        member.value = self.rewrite(member.value, vec![member.value], written);
+        Some((written, Blank::Absent))
+    }
+
+    /// A reference to the object that stands for an absent member, and what a model is told of it.
+    fn left_out(&mut self) -> (Id, String) {
+        if let Some(made) = &self.left_out {
+            return made.clone();
+        }
+        let kinds = || self.form.nodes.iter().map(|it| &it.kind);
+        let member = free_name("left_out", |name| {
+            kinds()
+                .any(|it| matches!(it, Kind::Struct(all) if all.iter().any(|it| it.name == name)))
+        });
+        let name = free_name("LeftOut", |name| {
+            kinds().any(|it| matches!(it, Kind::Ref { name: other, .. } if other == name))
+        });
+        let yes = self.add(None, Kind::Enum(vec![Literal::Bool(true)]));
+        let target = self.add_undone(
+            None,
+            Kind::Struct(vec![required(&member, yes)]),
+            Undo::LeftOut,
+        );
+        self.built.written.left_out = Some(target);
+        let note = format!(
+            r#"Write {{"{member}":true}} to leave this out, which is not the same as null."#
+        );
+        let made = (self.add(None, Kind::Ref { name, target }), note);
+        self.left_out.insert(made).clone()
+    }
+
+    fn take_room(&mut self, preferred: Blank) -> Blank {
+        let room = &mut self.room;
+        let may_be_null = room.unions > 0;
         if room.optional > 0 && (preferred == Blank::Absent || !may_be_null) {
             room.optional -= 1;
             Blank::Absent
@@ -108,6 +164,15 @@ impl Builder<'_> {
             (Blank::Null, _) => {
                 values.push(self.add(None, Kind::Null));
                 self.add(description, Kind::Union(values))
+            }
+            (Blank::LeftOut, _) => {
+                let (marker, note) = self.left_out();
+                let mut values = match self.kind(id) {
+                    Kind::Union(branches) => branches.clone(),
+                    _ => values,
+                };
+                values.push(marker);
+                self.add(described(description, &note), Kind::Union(values))
             }
             (Blank::Absent, &[only]) if !matches!(self.kind(only), Kind::Ref { .. }) => {
                 let inner = self.built.written[only].description.clone();

@@ -15,13 +15,12 @@ use gpt_schema::consumer::{self as table, Outcome, Survey};
 use serde_json::Value;
 
 use self::reshape::{Plan, Reshaped, Undo};
-use self::there::There;
+use self::there::{Branch, There};
 use crate::json::Json;
 use crate::matcher::Matcher;
 use crate::model::{Id, Model};
 use crate::route::Route;
 use crate::survey::{self, Mode};
-use crate::view::{Branch, View};
 use crate::{Error, Extractor, Faults};
 
 impl<T> Extractor<T> {
@@ -29,8 +28,8 @@ impl<T> Extractor<T> {
     ///
     /// What the consumer lacks is reshaped: a member that may be absent becomes one that may be
     /// `null`, a map a list of pairs, a tuple an object, and a root that is no object is wrapped.
-    /// A bound that it refuses goes into a description, and is enforced all the same. Faults are
-    /// placed in the text as the model wrote it.
+    /// Bounds go into descriptions, so that a value past one is a fault and is not
+    /// [cut to fit](Self::cut_to_fit). Faults are placed in the text as the model wrote it.
     ///
     /// A form can pass one of the consumer's size limits, which [`fits`](Self::fits) tells.
     ///
@@ -48,7 +47,11 @@ impl<T> Extractor<T> {
     /// ```
     #[must_use]
     pub fn consumer(self, consumer: Consumer) -> Self {
-        self.viewed(move |form| Box::new(ConsumerView::new(form, consumer)))
+        Self {
+            judge: self.judge.for_consumer(consumer),
+            self_sufficient: false,
+            ..self
+        }
     }
 
     /// Makes sure that the [`consumer`](Self::consumer), if there is one, takes the schema.
@@ -57,7 +60,7 @@ impl<T> Extractor<T> {
     ///
     /// With the size limit that the form passes, such as OpenAI's 1,000 enum values.
     pub fn fits(&self) -> Result<(), Error> {
-        self.judge.view().map_or(Ok(()), View::fits)
+        self.judge.view().map_or(Ok(()), |it| it.fits.clone())
     }
 
     /// What the model would write for `body`, which is in the type's own shape. It suits an example
@@ -81,14 +84,18 @@ impl<T> Extractor<T> {
     }
 }
 
-struct ConsumerView {
+/// A form as one consumer takes it, and the way back from its answers.
+pub(crate) struct View {
+    pub consumer: Consumer,
     reshaped: Reshaped,
-    schema: String,
+    /// With every bound that the consumer takes. It may admit more than [`Self::written`].
+    pub schema: String,
+    /// Whether the consumer takes that schema.
     fits: Result<(), Error>,
 }
 
-impl ConsumerView {
-    fn new(form: &Model, consumer: Consumer) -> Self {
+impl View {
+    pub fn new(form: &Model, consumer: Consumer) -> Self {
         let mut plan = Plan::new(consumer);
         // One change can call for another: a map at the root becomes a list, which needs wrapping.
         loop {
@@ -97,6 +104,7 @@ impl ConsumerView {
             let Ok(exact) = serde_json::from_str::<Value>(&text) else {
                 let reason = format!("the form nests too deeply to be fitted to {consumer}");
                 return Self {
+                    consumer,
                     reshaped,
                     schema: text,
                     fits: Err(Error::at("", reason)),
@@ -110,6 +118,7 @@ impl ConsumerView {
             if !plan.extend(wanted, &reshaped) {
                 let loose = table::view(&exact, consumer);
                 return Self {
+                    consumer,
                     reshaped,
                     fits: first_failure(&loose, consumer),
                     schema: if loose == exact {
@@ -138,19 +147,21 @@ fn first_failure(schema: &Value, consumer: Consumer) -> Result<(), Error> {
     }
 }
 
-impl View for ConsumerView {
-    fn written(&self) -> &Model {
+/// `schema` with room past its bounds, for `consumer` or else for any.
+pub(crate) fn with_room(schema: &str, consumer: Option<Consumer>) -> Result<String, Error> {
+    let mut schema: Value =
+        serde_json::from_str(schema).map_err(|_| Error::at("", "the form nests too deeply"))?;
+    table::let_overruns_show(&mut schema, consumer.as_slice());
+    Ok(schema.to_string())
+}
+
+impl View {
+    /// Just what the model may write. Faults, repair and streams judge by this.
+    pub fn written(&self) -> &Model {
         &self.reshaped.written
     }
 
-    fn schema(&self) -> &str {
-        &self.schema
-    }
-
-    fn fits(&self) -> Result<(), Error> {
-        self.fits.clone()
-    }
-
+    /// What the model would write for `json`, which `form` admits.
     fn there(&self, form: &Model, json: &Json, branch: &mut Branch<'_>) -> Json {
         let reshaped = &self.reshaped;
         There {
@@ -161,15 +172,19 @@ impl View for ConsumerView {
         .root(json)
     }
 
-    fn back(&self, node: Id, json: &Json) -> Option<Json> {
+    /// The form's own JSON for `json`, which is a valid value of `node` in [`Self::written`], or the
+    /// start of one. A start may be too short to tell. Each value keeps its place.
+    pub fn back(&self, node: Id, json: &Json) -> Option<Json> {
         self.reshaped.back(node, json)
     }
 
-    fn reshapes(&self) -> bool {
+    /// Whether [`Self::back`] ever changes a value.
+    pub fn reshapes(&self) -> bool {
         !matches!(self.reshaped.undo[self.written().root.0], Undo::Nothing)
     }
 
-    fn lists(&self, route: &Route) -> Vec<String> {
+    /// Where the form's lists at the end of `route` are written, as paths.
+    pub fn lists(&self, route: &Route) -> Vec<String> {
         self.reshaped.lists(route)
     }
 }

@@ -42,6 +42,8 @@ pub(super) enum Undo {
     Branches(Vec<Id>),
     /// It is a list of keys and values, and becomes an object.
     Pairs,
+    /// It stands for a member that is absent.
+    LeftOut,
     /// Each member is undone, and they become the `Whole`.
     Members(Vec<Source>, Whole),
 }
@@ -92,7 +94,9 @@ impl Plan {
         room.unions = room.unions.saturating_sub(self.firm_unions);
         let mut builder = Builder {
             plan: self,
+            form,
             room,
+            left_out: None,
             built: Reshaped::default(),
         };
         let mut twins = vec![None; form.nodes.len()];
@@ -123,8 +127,10 @@ impl Plan {
 
 pub(super) struct Builder<'a> {
     pub plan: &'a Plan,
+    pub form: &'a Model,
     /// What is left of it.
     pub room: Room,
+    pub left_out: Option<(Id, String)>,
     pub built: Reshaped,
 }
 
@@ -215,11 +221,12 @@ impl Builder<'_> {
     }
 }
 
-fn required(name: impl ToString, value: Id) -> Member {
+pub(super) fn required(name: impl ToString, value: Id) -> Member {
     Member {
         name: name.to_string(),
         value,
         required: true,
+        is_nullish: false,
     }
 }
 

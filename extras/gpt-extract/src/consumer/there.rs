@@ -6,7 +6,9 @@ use super::members::Blank;
 use super::reshape::{Reshaped, Undo, VALUE};
 use crate::json::{Entry, Json, Value};
 use crate::model::{Id, Kind, Model};
-use crate::view::Branch;
+
+/// Gives the first of a node's branches that admits a value.
+pub(super) type Branch<'a> = dyn FnMut(Id, &Json) -> Id + 'a;
 
 /// One walk over a value that the form admits.
 pub(super) struct There<'a, 'b> {
@@ -118,6 +120,9 @@ impl There<'_, '_> {
                     let value = match blank {
                         Some((Blank::EmptyList, _)) => {
                             place.with(Value::Array(value.into_iter().collect()))
+                        }
+                        Some((Blank::LeftOut, _)) => {
+                            value.or_else(|| self.reshaped.written.left_out(member.value, place))?
                         }
                         _ => value.or(member.required.then(|| place.with(Value::Null)))?,
                     };

@@ -109,7 +109,7 @@ pub(super) fn looks_like(model: &Model, id: Id, json: &Json) -> bool {
                 required -= usize::from(member.required);
                 // In an object that breaks off, so may a string.
                 let is_written = |tag: &Literal| match (tag, entry.value.as_str()) {
-                    (Literal::String(tag), Some(text)) if json.last.is_none() => {
+                    (Literal::String(tag), Some(text)) if json.last().is_none() => {
                         tag.starts_with(text)
                     }
                     (Literal::String(tag), Some(text)) => tag == text,
@@ -117,7 +117,7 @@ pub(super) fn looks_like(model: &Model, id: Id, json: &Json) -> bool {
                 };
                 tags(model, member).is_none_or(|tags| tags.iter().any(is_written))
             });
-            fits && (required == 0 || json.last.is_none())
+            fits && (required == 0 || json.last().is_none())
         }
         _ => false,
     }

@@ -4,11 +4,15 @@ mod parse;
 mod token;
 
 use std::fmt::{self, Display, Formatter, Write};
+use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::rc::Rc;
 
 use gpt_schema::pointer;
 
-pub(crate) use self::parse::{Broken, Parsed, parse, parse_at_most};
+pub(crate) use self::parse::{
+    Broken, MAX_DEPTH, MAX_VALUES, Parsed, parse, parse_all, parse_reply,
+};
 use crate::decimal::Decimal;
 
 /// A value, and where it was written. It is cheap to clone, and prints compactly.
@@ -16,8 +20,8 @@ use crate::decimal::Decimal;
 pub(crate) struct Json {
     /// The offset of its first byte.
     pub at: usize,
-    /// The offset of its last byte; `None` if the text breaks off within it.
-    pub last: Option<usize>,
+    /// The offset after its last byte; `None` if the text breaks off within it.
+    pub end: Option<NonZeroUsize>,
     pub value: Value,
 }
 
@@ -45,6 +49,17 @@ impl Json {
     pub fn strict(text: &str, depth: usize) -> Option<Self> {
         let parsed = parse(text, 0, depth);
         parsed.json.filter(|_| parsed.broken.is_none())
+    }
+
+    /// A value that is whole, and stands at `span`.
+    pub fn new(span: Range<usize>, value: Value) -> Self {
+        let (at, end) = (span.start, NonZeroUsize::new(span.end));
+        Self { at, end, value }
+    }
+
+    /// The offset of its last byte, if it is whole.
+    pub fn last(&self) -> Option<usize> {
+        self.end.map(|end| end.get() - 1)
     }
 
     /// Another value in this one's place.
@@ -95,6 +110,31 @@ impl Json {
         }
     }
 
+    /// A byte that values of its type begin with.
+    pub fn first_byte(&self) -> u8 {
+        match self.value {
+            Value::Null => b'n',
+            Value::Bool(value) => b"ft"[usize::from(value)],
+            Value::Number(_) => b'0',
+            Value::String(_) => b'"',
+            Value::Array(_) => b'[',
+            Value::Object(_) => b'{',
+        }
+    }
+
+    /// How many values it is, with those within it.
+    pub fn size(&self) -> usize {
+        let members = self
+            .entries()
+            .unwrap_or_default()
+            .iter()
+            .map(|it| &it.value);
+        1 + members
+            .chain(self.items().unwrap_or_default())
+            .map(Self::size)
+            .sum::<usize>()
+    }
+
     /// The JSON Pointer of the innermost value or member that holds the byte at `offset`.
     pub fn pointer_to(&self, offset: usize) -> String {
         let (mut path, mut json) = (String::new(), self);
@@ -107,7 +147,7 @@ impl Json {
                 _ => None,
             };
             match inner {
-                Some((step, inner)) if inner.last.is_none_or(|last| offset <= last) => {
+                Some((step, inner)) if inner.last().is_none_or(|last| offset <= last) => {
                     path.push_str(&step);
                     json = inner;
                 }
@@ -200,4 +240,9 @@ impl Display for Quoted<'_> {
         }
         f.write_char('"')
     }
+}
+
+/// Whether a string begins as an array or an object does.
+pub(crate) fn holds_json(text: &str) -> bool {
+    text.trim_start().starts_with(['[', '{'])
 }

@@ -1,5 +1,6 @@
 //! Reads one value of lenient JSON, and notes each liberty that it took.
 
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use gpt_schema::pointer;
@@ -8,6 +9,11 @@ use super::token::{Token, token};
 use super::{Entry, Json, Value};
 use crate::ChangeKind;
 use crate::decimal::Decimal;
+
+/// How many times the arrays and objects of a value may nest, unless it is known to be valid.
+pub(crate) const MAX_DEPTH: usize = 128;
+/// How many values it may hold, with those within its strings and those that repair adds.
+pub(crate) const MAX_VALUES: usize = 200_000;
 
 /// Why text is not even lenient JSON.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +38,8 @@ pub(crate) struct Parsed {
     pub step: String,
     /// The offset after the last byte that was read.
     pub end: usize,
-    /// How many arrays and objects are left open.
-    pub open: usize,
+    /// How many values were read.
+    pub values: usize,
     /// Whether enough was read to tell JSON from a bracket in prose.
     pub deliberate: bool,
 }
@@ -43,8 +49,44 @@ pub(crate) fn parse(text: &str, start: usize, depth: usize) -> Parsed {
     parse_at_most(text, start, depth, usize::MAX)
 }
 
-/// The same, for at most `most` values.
-pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize) -> Parsed {
+/// The same, within the limits for text that may be anything.
+pub(crate) fn parse_reply(text: &str, start: usize) -> Parsed {
+    parse_at_most(text, start, MAX_DEPTH, MAX_VALUES)
+}
+
+/// The value that all of `text` is, within `depth` arrays and objects, and the liberties that it takes.
+pub(crate) fn parse_all(text: &str, depth: usize) -> Option<(Json, Vec<ChangeKind>)> {
+    let parsed = parse_at_most(text, 0, MAX_DEPTH.saturating_sub(depth), MAX_VALUES);
+    let is_all = parsed.broken.is_none() && text[parsed.end..].trim_ascii().is_empty();
+    let liberties = parsed.liberties.into_iter().map(|(_, kind)| kind);
+    Some((parsed.json.filter(|_| is_all)?, liberties.collect()))
+}
+
+impl Parsed {
+    /// Something that ends at `end`, and is no value.
+    pub fn broken(end: usize) -> Self {
+        Self {
+            json: None,
+            liberties: Vec::new(),
+            broken: Some((end, Broken::Expected("a value in JSON's own spelling"))),
+            step: String::new(),
+            end,
+            values: 1,
+            deliberate: true,
+        }
+    }
+
+    /// A value that is whole and strict.
+    pub fn of(json: Json, end: usize) -> Self {
+        Self {
+            json: Some(json),
+            broken: None,
+            ..Self::broken(end)
+        }
+    }
+}
+
+fn parse_at_most(text: &str, start: usize, depth: usize, most: usize) -> Parsed {
     let mut parser = Parser {
         text,
         start,
@@ -53,12 +95,12 @@ pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize)
         most,
         values: 0,
         expected: VALUE,
+        last_string: None,
         open: Vec::new(),
         liberties: Vec::new(),
         deliberate: false,
     };
     let read = parser.read();
-    let open = parser.open.len();
     let broken = read.as_ref().err().map(|broken| match broken {
         Broken::CutOff => (text.len(), *broken),
         _ => (parser.start, *broken),
@@ -83,7 +125,7 @@ pub(crate) fn parse_at_most(text: &str, start: usize, depth: usize, most: usize)
         broken,
         step,
         end: parser.end,
-        open,
+        values: parser.values,
         deliberate: parser.deliberate,
     }
 }
@@ -98,6 +140,8 @@ struct Parser<'a> {
     values: usize,
     /// What the last token should be.
     expected: &'static str,
+    /// The quote and the end of a string that nothing but a comma has followed yet.
+    last_string: Option<(char, usize)>,
     open: Vec<Open>,
     liberties: Vec<(usize, ChangeKind)>,
     deliberate: bool,
@@ -112,7 +156,11 @@ struct Open {
 }
 
 impl Open {
-    fn close(self, last: Option<usize>) -> Json {
+    fn close(mut self, end: Option<NonZeroUsize>) -> Json {
+        // The items are copied next, so spare room would count double.
+        if self.items.len() > 1024 {
+            self.items.shrink_to_fit();
+        }
         let value = if self.closer == b']' {
             Value::Array(self.items.into())
         } else {
@@ -121,11 +169,12 @@ impl Open {
             Value::Object(entries.collect())
         };
         let at = self.at;
-        Json { at, last, value }
+        Json { at, end, value }
     }
 }
 
 const VALUE: &str = "a value";
+const ESCAPED: &str = "a backslash before each quote within a string";
 const NAME: &str = "a member name in double quotes";
 
 impl<'a> Parser<'a> {
@@ -176,7 +225,7 @@ impl<'a> Parser<'a> {
 
     fn close(&mut self) -> Json {
         let open = self.open.pop().expect("its closer was read");
-        open.close(Some(self.start))
+        open.close(NonZeroUsize::new(self.end))
     }
 
     /// Reads a name and its colon.
@@ -237,8 +286,7 @@ impl<'a> Parser<'a> {
             }
             _ => return Err(Broken::Expected(VALUE)),
         };
-        let last = Some(self.end - 1);
-        Ok(Some(Json { at, last, value }))
+        Ok(Some(Json::new(at..self.end, value)))
     }
 
     fn string(&mut self, text: &str) -> Result<Rc<str>, Broken> {
@@ -269,10 +317,29 @@ impl<'a> Parser<'a> {
             self.start = self.text.len() - rest.len();
             self.end = self.start + len;
             match token {
+                Token::Comment if self.may_be_in_string() => return Err(Broken::Expected(ESCAPED)),
                 Token::Comment => self.liberties.push((self.start, ChangeKind::Comment)),
                 Token::Broken(broken) => return Err(broken),
-                _ => return Ok(token),
+                _ => {
+                    self.last_string = match token {
+                        Token::String(_) => self.written().chars().next().zip(Some(self.end)),
+                        Token::Mark(b',') => self.last_string,
+                        _ => None,
+                    };
+                    return Ok(token);
+                }
             }
         }
+    }
+
+    /// Whether a comment may be the rest of a string that an unescaped quote ended, as in `"<a href="//x">"`.
+    fn may_be_in_string(&mut self) -> bool {
+        self.last_string.take().is_some_and(|(quote, end)| {
+            let (gap, quotes) = (
+                &self.text[end..self.start],
+                self.written().matches(quote).count(),
+            );
+            !gap.contains('\n') && (quotes % 2 == 1 || quotes > 0 && !gap.contains(','))
+        })
     }
 }

@@ -186,6 +186,11 @@ impl Matcher {
         self.state == State::Next && self.outer.is_empty()
     }
 
+    /// How much of the body it has taken.
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
     /// The brackets that would close what is open, innermost first.
     pub fn closers(&self) -> impl Iterator<Item = char> {
         let frames = [&self.top].into_iter().chain(self.outer.iter().rev());

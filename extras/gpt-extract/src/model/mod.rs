@@ -1,6 +1,7 @@
 //! A form as typed data. Everything else in the crate works on this, and never on schema text.
 
 mod read;
+mod widen;
 mod write;
 
 use std::fmt::{self, Display, Formatter};
@@ -9,7 +10,7 @@ use std::ops::Index;
 use gpt_schema::format::Format;
 
 use crate::decimal::Decimal;
-use crate::json::Quoted;
+use crate::json::{Entry, Json, Quoted, Value};
 
 /// A form. Its nodes have no cycle, and some may be out of the root's reach.
 ///
@@ -18,6 +19,8 @@ use crate::json::Quoted;
 pub(crate) struct Model {
     pub nodes: Vec<Node>,
     pub root: Id,
+    /// The struct that a consumer's members have in place of being absent, if it needs one.
+    pub left_out: Option<Id>,
 }
 
 /// A node's position in its model.
@@ -111,6 +114,8 @@ pub(crate) struct Member {
     pub name: String,
     pub value: Id,
     pub required: bool,
+    /// Whether it is known to mean the same when it is absent as when it is `null`.
+    pub is_nullish: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -125,6 +130,31 @@ impl Model {
     pub fn add(&mut self, description: Option<String>, kind: Kind) -> Id {
         self.nodes.push(Node { description, kind });
         Id(self.nodes.len() - 1)
+    }
+
+    /// Notes that absent and `null` mean the same for all members but those that `differ`.
+    pub fn mark_nullish(&mut self, differ: impl Fn(&str) -> bool) {
+        for node in &mut self.nodes {
+            if let Kind::Struct(members) = &mut node.kind {
+                members
+                    .iter_mut()
+                    .for_each(|it| it.is_nullish = !differ(&it.name));
+            }
+        }
+    }
+
+    /// What stands for an absent member in the place `id`, if that is not `null`.
+    pub fn left_out(&self, id: Id, place: &Json) -> Option<Json> {
+        let marker = self.left_out.filter(|it| self.branches(id).contains(it))?;
+        let Kind::Struct(members) = &self[marker].kind else {
+            return None;
+        };
+        let entry = Entry {
+            at: place.at,
+            name: members[0].name.as_str().into(),
+            value: place.with(Value::Bool(true)),
+        };
+        Some(place.with(Value::Object([entry].into())))
     }
 
     /// What `id` may be, through all unions and references: each node once, in order.

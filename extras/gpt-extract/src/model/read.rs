@@ -184,6 +184,7 @@ impl<'a> Reader<'a> {
             name: entry.name.to_string(),
             value: self.node(&entry.value),
             required: required.remove(&*entry.name),
+            is_nullish: false,
         });
         let members = members.collect();
         match names

@@ -106,6 +106,42 @@ impl Plan {
         self.slots[id.0].get_or_init(|| self.flatten(id))
     }
 
+    /// What may stand first in a list in the place `id`.
+    pub fn first_items(&self, id: Id) -> impl Iterator<Item = Id> {
+        let lists = self.slot(id).arrays.iter();
+        lists.filter_map(|&shape| self.shapes[shape].item(0))
+    }
+
+    /// The objects that may stand in the place `id`, or in a list there.
+    fn objects_near(&self, id: Id) -> impl Iterator<Item = &Shape> {
+        let places = [id].into_iter().chain(self.first_items(id));
+        places
+            .flat_map(|id| &self.slot(id).objects)
+            .map(|&it| &self.shapes[it])
+    }
+
+    /// Whether one of those objects has a member of just this name.
+    pub fn is_member_name(&self, id: Id, name: &str) -> bool {
+        let mut structs = self.objects_near(id).filter_map(Shape::members);
+        structs.any(|it| it.names.find(name.as_bytes()).is_some())
+    }
+
+    /// Whether one of them has it in any spelling, or is a map.
+    pub fn knows_name(&self, id: Id, name: &str) -> bool {
+        let knows = |it: &Members| it.names.loosely(name).is_some();
+        self.objects_near(id)
+            .any(|it| it.members().is_none_or(knows))
+    }
+
+    /// Whether the place `id` has objects of one member, whose name tells them apart.
+    pub fn has_named_variants(&self, id: Id) -> bool {
+        let (slot, is_single) = (self.slot(id), |&it: &usize| {
+            (self.shapes[it].min, self.shapes[it].max) == (1, 1)
+        });
+        let has_others = slot.objects.len() > 1 || !slot.words.is_empty();
+        has_others && !slot.objects.is_empty() && slot.objects.iter().all(is_single)
+    }
+
     fn flatten(&self, id: Id) -> Slot {
         let (mut slot, mut words, mut listed) = (Slot::default(), Vec::new(), Vec::new());
         for branch in self.model.branches(id) {

@@ -9,6 +9,8 @@ pub(crate) struct Names {
     all: Vec<Name>,
     /// Positions in `all`, by their bytes.
     sorted: Vec<usize>,
+    /// The same, by their bytes from the last.
+    by_end: OnceLock<Vec<usize>>,
     folded: OnceLock<HashMap<String, Folded>>,
 }
 
@@ -28,6 +30,8 @@ pub(crate) enum Folded {
 
 /// Up to this many, comparing each beats searching.
 const FEW: usize = 8;
+/// How far to each side of a text's place in order its likely meaning is looked for.
+const NEIGHBOURS: usize = 32;
 
 impl Names {
     pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
@@ -42,11 +46,10 @@ impl Names {
         let mut sorted = Vec::from_iter(0..all.len());
         sorted.sort_by_key(|&index| &all[index].text);
         sorted.dedup_by_key(|index| &all[*index].text);
-        let folded = OnceLock::new();
         Self {
             all,
             sorted,
-            folded,
+            ..Self::default()
         }
     }
 
@@ -101,6 +104,46 @@ impl Names {
         folded.copied().unwrap_or(Folded::None)
     }
 
+    /// The position of `text`, even if it is spelled a little otherwise.
+    pub fn loosely(&self, text: &str) -> Option<usize> {
+        self.find(text.as_bytes())
+            .or_else(|| match self.fold(text) {
+                Folded::One(index) => Some(index),
+                _ => None,
+            })
+    }
+
+    /// The names that `text` may be a slip for. Of many, those are the ones that begin or end most like it.
+    pub fn around(&self, text: &str) -> Vec<&str> {
+        if self.all.len() <= 8 * NEIGHBOURS {
+            return self.iter().collect();
+        }
+        let backwards = |index: usize| self.get(index).bytes().rev();
+        let by_end = self.by_end.get_or_init(|| {
+            let mut by_end = self.sorted.clone();
+            by_end.sort_unstable_by(|&a, &b| backwards(a).cmp(backwards(b)));
+            by_end
+        });
+        let places = [
+            (&self.sorted, self.first_from(text.as_bytes())),
+            (
+                by_end,
+                by_end.partition_point(|&it| backwards(it).lt(text.bytes().rev())),
+            ),
+        ];
+        let near = places.into_iter().flat_map(|(order, place)| {
+            order[place.saturating_sub(NEIGHBOURS)..]
+                .iter()
+                .take(2 * NEIGHBOURS)
+                .copied()
+        });
+        self.loosely(text)
+            .into_iter()
+            .chain(near)
+            .map(|it| self.get(it))
+            .collect()
+    }
+
     /// Whether a text that has `prefix` can equal a name but for case, spaces and punctuation.
     pub fn any_folded_from(&self, prefix: &str) -> bool {
         let prefix = fold(prefix);
@@ -109,7 +152,7 @@ impl Names {
 
     fn folded(&self) -> &HashMap<String, Folded> {
         self.folded.get_or_init(|| {
-            let mut folded = HashMap::new();
+            let mut folded = HashMap::with_capacity(self.sorted.len());
             for &index in &self.sorted {
                 let entry = folded.entry(fold(self.get(index)));
                 entry

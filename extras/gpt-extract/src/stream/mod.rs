@@ -2,10 +2,10 @@
 
 mod event;
 mod partial;
-mod preamble;
 mod pull;
 
 use std::fmt::{self, Debug, Formatter};
+use std::ops::Range;
 use std::sync::Mutex;
 
 use gpt_runtime::{DecodeOwned, Rule};
@@ -13,13 +13,13 @@ use gpt_runtime::{DecodeOwned, Rule};
 use self::event::{Cursor, Events};
 pub use self::event::{Event, Place, Written};
 pub use self::partial::Partial;
-use self::preamble::Preamble;
 pub use self::pull::PullError;
+use crate::find::{Finder, Scanner};
 use crate::matcher::{Mark, Matcher};
 use crate::model::{Id, Kind};
 use crate::problem::Problem;
 use crate::route::Route;
-use crate::{Extractor, Fault};
+use crate::{ChangeKind, Extractor, Fault};
 
 /// One reply, judged byte by byte as it arrives. [`Extractor::stream`] makes it.
 ///
@@ -61,9 +61,10 @@ type Lists = Result<Vec<String>, String>;
 enum Phase {
     /// Nothing but the value may be written.
     Strict,
-    Preamble(Preamble),
-    /// The value has begun after a preamble, and what follows it is ignored.
-    Embedded,
+    /// The value may have text around it, and has not begun.
+    Before(Scanner),
+    /// What looks like the value has begun.
+    Embedded(Scanner),
     Refused(Fault),
 }
 
@@ -80,13 +81,16 @@ impl<T> Stream<T> {
         }
     }
 
-    /// Skips a code fence, prose or `<think>` block before the value, and ignores all after it.
+    /// Lets the value have a code fence, prose or reasoning around it.
+    ///
+    /// What the stream shows is the first thing that looks like the value, and that may turn out to be an example or a draft.
+    /// [`finish`](Self::finish) finds the answer in all of the reply, as [`repair`](Extractor::repair) does.
     ///
     /// It has no effect once something has been pushed.
     #[must_use]
     pub fn skip_preamble(mut self) -> Self {
         if self.body.is_empty() {
-            self.phase = Phase::Preamble(Preamble::default());
+            self.phase = Phase::Before(Scanner::default());
         }
         self
     }
@@ -104,55 +108,75 @@ impl<T> Stream<T> {
 
     #[inline]
     fn push_bytes(&mut self, chunk: &[u8]) -> Result<(), Fault> {
-        match &self.phase {
-            Phase::Refused(fault) => return Err(fault.clone()),
-            Phase::Embedded if self.matcher.is_complete() => return Ok(()),
-            _ => self.body.extend_from_slice(chunk),
+        if let Phase::Refused(fault) = &self.phase {
+            return Err(fault.clone());
         }
+        self.body.extend_from_slice(chunk);
         let pushed = match self.phase {
-            Phase::Preamble(_) => self.search(false),
-            _ => self
-                .matcher
-                .advance(&self.extractor.judge.written, &self.body),
+            Phase::Strict => (self.matcher).advance(&self.extractor.judge.written, &self.body),
+            _ => self.advance_embedded(),
         };
         pushed.inspect_err(|fault| self.phase = Phase::Refused(fault.clone()))
     }
 
-    /// Looks for the start of the value, and reads on from there.
-    fn search(&mut self, ended: bool) -> Result<(), Fault> {
+    fn advance_embedded(&mut self) -> Result<(), Fault> {
         let Extractor {
             judge,
             max_size,
             max_run,
             ..
         } = &self.extractor;
-        let (plan, Phase::Preamble(preamble)) = (&judge.written, &mut self.phase) else {
+        let (plan, body) = (&judge.written, &self.body[..]);
+        let too_much = |what, start: usize| {
+            let bytes = *max_size;
+            Err(Problem::Limit { what, bytes }.fault(plan, start + bytes, String::new()))
+        };
+        if let Phase::Before(scanner) = &mut self.phase {
+            let has_begun = scanner.seek_value(plan, body);
+            if scanner.at > *max_size {
+                return too_much("too much text stands before the value", 0);
+            } else if has_begun {
+                self.matcher = Matcher::new(plan, scanner.at, *max_run, true);
+                self.phase = Phase::Embedded(std::mem::take(scanner));
+            }
+        }
+        let Phase::Embedded(scanner) = &mut self.phase else {
             return Ok(());
         };
-        let start = preamble.search(plan, &self.body, ended);
-        if preamble.at > *max_size {
-            let (what, bytes) = ("too much text stands before the value", *max_size);
-            return Err(Problem::Limit { what, bytes }.fault(plan, bytes, String::new()));
-        }
-        match start {
-            Some(start) => {
-                (self.matcher, self.phase) =
-                    (Matcher::new(plan, start, *max_run, true), Phase::Embedded);
-                self.matcher.advance(plan, &self.body)
+        self.matcher.advance(plan, body)?;
+        if self.matcher.is_complete() {
+            let end = self.matcher.offset();
+            if body.len() - end > *max_size {
+                return too_much("too much text stands after the value", end);
             }
-            None if !ended => Ok(()),
-            None if preamble.is_thinking() => {
-                Err(Problem::Rule(Rule::CutOff).fault(plan, self.body.len(), String::new()))
-            }
-            None if self.body.trim_ascii().is_empty() => Ok(()),
-            None => Err(Problem::Rule(Rule::NotJson).fault(plan, 0, String::new())),
+            scanner.seek_prose(body, end);
         }
+        Ok(())
     }
 
     /// Whether the value has ended, so that the rest of the reply need not be waited for.
+    ///
+    /// Under [`skip_preamble`](Self::skip_preamble) it is false if there is prose, since the value may be a draft.
     #[must_use]
     pub fn is_complete(&self) -> bool {
-        self.matcher.is_complete() && !matches!(self.phase, Phase::Refused(_))
+        self.matcher.is_complete()
+            && match &self.phase {
+                Phase::Strict => true,
+                Phase::Embedded(scanner) => {
+                    !scanner.has_passed(ChangeKind::Prose) && !scanner.is_reasoning()
+                }
+                _ => false,
+            }
+    }
+
+    /// The JSON that the partial value has so far, as it was written, and whether it ends within a string.
+    pub(crate) fn shown(&self) -> (&[u8], bool) {
+        let tape = &self.matcher.tape;
+        let start = tape.marks.first().map_or(0, |it| it.start as usize);
+        (
+            self.body.get(start..tape.shown).unwrap_or_default(),
+            tape.in_string,
+        )
     }
 
     /// The value so far. It is kept current, so this costs nothing.
@@ -261,24 +285,50 @@ impl<T> Stream<T> {
     /// # Errors
     ///
     /// With the fault that [`push`](Self::push) gave; or if the value is cut off, or breaks a rule of its type's own.
+    /// Under [`skip_preamble`](Self::skip_preamble), also if the reply has no one answer.
     pub fn finish(mut self) -> Result<T, Fault> {
-        self.search(true)?;
+        let span = match &self.phase {
+            Phase::Refused(fault) => return Err(fault.clone()),
+            Phase::Strict => {
+                (self.matcher).end(&self.extractor.judge.written, &self.body)?;
+                0..self.body.len()
+            }
+            _ => self.answer()?,
+        };
         let (judge, build) = (&self.extractor.judge, self.extractor.build);
-        let is_embedded = match self.phase {
-            Phase::Refused(fault) => return Err(fault),
-            phase => matches!(phase, Phase::Embedded),
-        };
-        self.matcher.end(&judge.written, &self.body)?;
-        let Mark { start, end, .. } = self.matcher.tape.marks[0];
-        let span = if is_embedded {
-            start as usize..end as usize
-        } else {
-            0..self.body.len()
-        };
         (judge.value(judge.written.root, &self.body[span.clone()], build)).map_err(|fault| {
             let (offset, pointer) = (span.start + fault.offset(), fault.pointer().to_owned());
             fault.moved(offset, pointer)
         })
+    }
+
+    /// Where the answer stands among other text, if it is valid as written.
+    fn answer(&self) -> Result<Range<usize>, Fault> {
+        let (judge, plan) = (&self.extractor.judge, &self.extractor.judge.written);
+        let shown = self
+            .matcher
+            .tape
+            .marks
+            .first()
+            .filter(|_| self.matcher.is_complete());
+        let shown = shown.map(|it| it.start as usize..it.end as usize);
+        let doubted =
+            |(offset, problem): (usize, Problem)| problem.fault(plan, offset, String::new());
+        let text = str::from_utf8(&self.body).map_err(|why| {
+            let rule = why.error_len().map_or(Rule::CutOff, |_| Rule::InvalidUtf8);
+            doubted((why.valid_up_to(), Problem::Rule(rule)))
+        })?;
+        let finder = Finder::new(plan, text)
+            .shown(judge)
+            .knowing(shown.as_ref().map(|it| it.start));
+        let answer = finder.find().map_err(doubted)?;
+        if shown.as_ref() != Some(&answer.span) {
+            let end = answer.parsed.broken.map_or(answer.span.end, |_| text.len());
+            let mut matcher = Matcher::new(plan, answer.span.start, self.extractor.max_run, false);
+            matcher.advance(plan, &self.body[..end])?;
+            matcher.end(plan, &self.body[..end])?;
+        }
+        Ok(answer.span)
     }
 }
 

@@ -4,10 +4,9 @@ use std::fmt::{self, Debug, Display, Formatter, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::event::accepted;
-use crate::json::{self, Json};
+use crate::consumer::View;
+use crate::json::{self, Json, MAX_DEPTH};
 use crate::matcher::Matcher;
-use crate::survey::MAX_DEPTH;
-use crate::view::View;
 
 /// The value so far. It prints as JSON, which only grows.
 ///
@@ -20,7 +19,7 @@ use crate::view::View;
 pub struct Partial<'a> {
     pub(super) body: &'a [u8],
     pub(super) matcher: &'a Matcher,
-    pub(super) view: Option<&'a dyn View>,
+    pub(super) view: Option<&'a View>,
     pub(super) printed: &'a Mutex<String>,
 }
 
@@ -42,7 +41,7 @@ impl Partial<'_> {
     }
 
     /// The value so far, in the type's own shape.
-    fn undone(&self, view: &dyn View) -> Option<Json> {
+    fn undone(&self, view: &View) -> Option<Json> {
         let (text, quote) = self.written();
         // The space shows that a number at the end is whole.
         let written = json::parse(&format!("{text}{quote} "), 0, MAX_DEPTH).json?;

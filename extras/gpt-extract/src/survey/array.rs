@@ -35,10 +35,14 @@ impl Survey<'_> {
     }
 
     fn items(&mut self, json: &Json, items: &[Json], shape: &Shape, out: &mut Findings) -> Json {
-        let (mut read, mut seen) = (Vec::with_capacity(items.len()), HashSet::new());
+        let (mut read, mut seen) = (
+            Vec::with_capacity(items.len().min(shape.max)),
+            HashSet::new(),
+        );
         for (index, item) in items.iter().enumerate() {
             if index == shape.max {
                 out.fault_of(json.at, item.at, too_many(shape, json, items.len()));
+                break;
             }
             let Some(id) = shape.item(index) else { break };
             let faults = out.faults;
@@ -91,12 +95,12 @@ impl Survey<'_> {
 pub(super) fn too_many(shape: &Shape, json: &Json, count: usize) -> Problem {
     Problem::Size {
         rule: Rule::MaxItems { limit: shape.max },
-        found: json.last.map(|_| count),
+        found: json.last().map(|_| count),
     }
 }
 
 pub(super) fn check_too_few(shape: &Shape, json: &Json, count: usize, out: &mut Findings) {
-    if let Some(last) = json.last.filter(|_| count < shape.min) {
+    if let Some(last) = json.last().filter(|_| count < shape.min) {
         let (rule, found) = (Rule::MinItems { limit: shape.min }, Some(count));
         out.fault_of(json.at, last, Problem::Size { rule, found });
     }

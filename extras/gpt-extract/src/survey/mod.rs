@@ -4,7 +4,6 @@
 //! need to look ahead, and remembers each trial of a branch, so that its time is linear.
 
 mod array;
-mod locate;
 mod object;
 mod reply;
 
@@ -13,23 +12,12 @@ use std::rc::Rc;
 
 use gpt_runtime::Types;
 
-pub(crate) use self::locate::THOUGHTS;
 pub(crate) use self::reply::{Mended, faults, mend};
-use crate::json::{Broken, Json, Parsed, Value, parse_at_most};
+use crate::json::{self, Json, MAX_VALUES, Value, holds_json};
 use crate::model::Id;
 use crate::plan::{Folded, Plan, Runs, Slot};
 use crate::problem::Problem;
 use crate::{ChangeKind, Faults};
-
-/// How many times the arrays and objects of a surveyed value may nest.
-pub(crate) const MAX_DEPTH: usize = 128;
-/// How many values it may hold. One of two bytes takes some 300 as a tree.
-const MAX_VALUES: usize = 200_000;
-
-/// Reads the value that begins at `start`, and stands within `depth` arrays and objects.
-fn parse(text: &str, start: usize, depth: usize) -> Parsed {
-    parse_at_most(text, start, MAX_DEPTH.saturating_sub(depth), MAX_VALUES)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -44,6 +32,8 @@ pub(crate) struct Survey<'p> {
     mode: Mode,
     runs: Runs,
     depth: usize,
+    /// How many values were written, taken out of strings and added, on all readings together.
+    values: usize,
     /// How many choices between readings are open. Only within one can a value be met twice.
     trials: usize,
     /// By the address of a value, which the entry keeps alive, and what it was read as.
@@ -152,6 +142,7 @@ impl<'p> Survey<'p> {
             mode,
             runs: Runs::default(),
             depth: 0,
+            values: 0,
             trials: 0,
             memory: HashMap::new(),
         }
@@ -175,6 +166,11 @@ impl<'p> Survey<'p> {
         self.mode != Mode::List
     }
 
+    /// Whether so many values have been made that the survey is given up.
+    fn is_spent(&self) -> bool {
+        self.mends() && self.values > MAX_VALUES
+    }
+
     /// What `json` becomes in the place `id`.
     fn value(&mut self, json: &Json, id: Id, out: &mut Findings) -> Json {
         self.recall(json, id, Wrap::Allowed, out)
@@ -182,6 +178,7 @@ impl<'p> Survey<'p> {
 
     fn recall(&mut self, json: &Json, id: Id, wrap: Wrap, out: &mut Findings) -> Json {
         let address = match &json.value {
+            _ if self.is_spent() => return json.clone(),
             _ if self.trials == 0 => None,
             Value::Array(items) => Some(Rc::as_ptr(items).cast()),
             Value::Object(entries) => Some(Rc::as_ptr(entries).cast()),
@@ -211,21 +208,41 @@ impl<'p> Survey<'p> {
 
     fn read(&mut self, json: &Json, id: Id, wrap: Wrap, out: &mut Findings) -> Json {
         let slot = self.plan.slot(id);
-        if !self.mends() || wrap == Wrap::Barred || slot.arrays.is_empty() || !may_be_item(json) {
+        if !self.mends()
+            || wrap == Wrap::Barred
+            || slot.arrays.is_empty()
+            || !may_be_item(json, slot)
+        {
             return self.as_it_stands(json, id, out);
         }
-        self.trying(|this| {
-            let mut readings = vec![Reading::of(|out| this.as_it_stands(json, id, out))];
-            if !readings[0].found.is_clean() {
-                // What is right by itself needs no list around it.
-                let alone = (readings[0].found.faults == 0).then(|| readings[0].json.clone());
-                let is_needed =
-                    |it: &Reading| it.json.items().map(|items| &items[0]) != alone.as_ref();
-                readings.extend(this.wrapped(json, slot).into_iter().filter(is_needed));
-                readings.sort_by_key(|reading| reading.found.faults > 0);
-            }
-            Reading::choose(&readings, json, out)
-        })
+        let mut readings = vec![Reading::of(|out| self.as_it_stands(json, id, out))];
+        if self.may_lack_list(json, id, &readings[0].found) {
+            // What is right by itself needs no list around it.
+            let alone = (readings[0].found.faults == 0).then(|| readings[0].json.clone());
+            let is_needed = |it: &Reading| it.json.items().map(|items| &items[0]) != alone.as_ref();
+            let wrapped = match json.items().is_some() || slot.arrays.len() > 1 {
+                true => self.trying(|this| this.wrapped(json, slot)),
+                false => self.wrapped(json, slot),
+            };
+            readings.extend(wrapped.into_iter().filter(is_needed));
+            readings.sort_by_key(|reading| reading.found.faults > 0);
+        }
+        Reading::choose(&readings, json, out)
+    }
+
+    /// Whether what was `found` in `json` may come of a missing list around it.
+    fn may_lack_list(&self, json: &Json, id: Id, found: &Findings) -> bool {
+        let is_misplaced = |item: &Json| {
+            !self
+                .plan
+                .first_items(id)
+                .any(|it| self.plan.slot(it).takes(item.first_byte()))
+        };
+        match json.items() {
+            None => true,
+            Some(items) if found.faults > 0 => items.iter().any(is_misplaced),
+            Some(_) => found.mends.iter().any(|it| it.kind == ChangeKind::Wrapped),
+        }
     }
 
     fn as_it_stands(&mut self, json: &Json, id: Id, out: &mut Findings) -> Json {
@@ -254,12 +271,18 @@ impl<'p> Survey<'p> {
             Value::Object(_) if slot.objects.is_empty() => Some(wrong(Types::OBJECT)),
             container => {
                 self.depth += 1;
-                let json = match container {
+                let mends = out.mends.len();
+                let read = match container {
                     Value::Array(items) => self.array(json, items, slot, out),
                     _ => self.object(json, id, out),
                 };
                 self.depth -= 1;
-                return json;
+                // What needed no mend is kept only once.
+                return if out.mends.len() == mends {
+                    json.clone()
+                } else {
+                    read
+                };
             }
         };
         problem
@@ -334,25 +357,22 @@ impl<'p> Survey<'p> {
 
     /// The number, boolean, array or object that `text` spells, if it may be meant for `id`.
     fn unquoted(&mut self, json: &Json, text: &str, id: Id) -> Option<Reading> {
-        let parsed = parse(text, 0, self.depth);
-        let whole = parsed.broken.is_none() && text[parsed.end..].trim_ascii().is_empty();
-        let inner = parsed.json.filter(|_| whole)?;
         let slot = self.plan.slot(id);
+        let first = text.trim_start().bytes().next()?.to_ascii_lowercase();
+        let is_due = slot.takes(first) && !self.is_spent();
+        let (inner, liberties) = is_due.then(|| json::parse_all(text, self.depth))??;
+        self.values += inner.size() - 1;
         let is_container = match inner.value {
-            Value::Array(_) if slot.takes(b'[') => true,
-            Value::Object(_) if slot.takes(b'{') => true,
+            Value::Array(_) | Value::Object(_) => true,
             // `5 // at least` says more than its number.
-            Value::Number(_) if slot.takes(b'0') && parsed.liberties.is_empty() => false,
-            Value::Bool(_) if slot.truth != [false; 2] && inner.at == 0 => false,
+            Value::Number(_) if liberties.is_empty() => false,
+            Value::Bool(_) if inner.at == 0 => false,
             _ => return None,
         };
         let inner = inner.placed_at(json);
         let reading = Reading::of(|out| {
             out.mend(json.at, ChangeKind::Unquoted);
-            parsed
-                .liberties
-                .iter()
-                .for_each(|&(_, kind)| out.mend(json.at, kind));
+            liberties.iter().for_each(|&kind| out.mend(json.at, kind));
             self.recall(&inner, id, Wrap::Barred, out)
         });
         // Faults within a string have no place of their own to be told at.
@@ -360,25 +380,41 @@ impl<'p> Survey<'p> {
     }
 }
 
-fn holds_json(text: &str) -> bool {
-    text.trim_start().starts_with(['[', '{'])
-}
-
-/// Whether `json` can be meant as the one item of a list. What is empty may as well mean no item,
-/// and a list in a string is no item of itself.
-fn may_be_item(json: &Json) -> bool {
+/// Whether `json` can be meant as the one item of a list in `slot`, and not as no item or as several.
+fn may_be_item(json: &Json, slot: &Slot) -> bool {
     match &json.value {
         Value::Null => false,
         Value::Array(items) => !items.is_empty(),
+        _ if slot.takes(json.first_byte()) => false,
         Value::Object(entries) => !entries.is_empty(),
-        Value::String(text) if text.trim_start().starts_with('[') => {
-            let parsed = parse(text, 0, 0);
-            match parsed.broken {
-                None => !text[parsed.end..].trim_ascii().is_empty(),
-                Some((_, broken)) => !parsed.deliberate && broken != Broken::CutOff,
-            }
-        }
-        Value::String(text) => !text.trim().is_empty(),
+        Value::String(text) if text.trim_start().starts_with('{') => json::parse_all(text, 0)
+            .is_some_and(|it| !it.0.entries().unwrap_or_default().is_empty()),
+        Value::String(text) => is_one_item(text.trim()),
         _ => true,
     }
+}
+
+fn is_one_item(text: &str) -> bool {
+    const NOTHING: &[&str] = &[
+        "null",
+        "none",
+        "nil",
+        "n/a",
+        "undefined",
+        "empty",
+        "nothing",
+    ];
+    let is_list = match text.strip_prefix('[').map(str::trim_start) {
+        // `[urgent] Call back` is no list.
+        Some(rest) => {
+            rest.starts_with(['"', '\'', '{', '['])
+                || rest.split_once(']').is_none_or(|it| !it.1.starts_with(' '))
+        }
+        None => false,
+    };
+    let word = text.trim_end_matches('.');
+    !is_list
+        && text.contains(char::is_alphanumeric)
+        && !text.contains([',', ';', '|', '\n', '，', '、'])
+        && !NOTHING.iter().any(|it| word.eq_ignore_ascii_case(it))
 }

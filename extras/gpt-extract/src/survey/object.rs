@@ -71,7 +71,7 @@ impl Survey<'_> {
             shape.members().is_some() && (shape.min, shape.max) == (1, 1)
         };
         let several = json.entries().is_some_and(|entries| entries.len() > 1);
-        let no_variant = alike > 1 && json.last.is_some() && (likeness.known == 0 || several);
+        let no_variant = alike > 1 && json.last().is_some() && (likeness.known == 0 || several);
         // With nothing to go by, the faults of any one branch would mislead.
         match best.found.notes.iter().find(is_tag) {
             Some(note) if alike > 1 => out.fault_of(note.place, note.offset, note.problem.clone()),
@@ -96,18 +96,18 @@ impl Survey<'_> {
         for Entry { name, value, .. } in entries {
             match &plan.shapes[shape].entries {
                 Entries::Members(members) => {
-                    let Some(index) = loosely(&members.names, name) else {
+                    let Some(index) = members.names.loosely(name) else {
                         continue;
                     };
                     known += 1;
                     if members.tags.contains(&index) {
                         let tag = &plan.slot(members.fields[index].value).words;
-                        let right = value.as_str().is_some_and(|it| loosely(tag, it).is_some());
+                        let right = value.as_str().is_some_and(|it| tag.loosely(it).is_some());
                         (tagged, mistagged) = (tagged | right, mistagged | !right);
                     }
                 }
                 Entries::Pairs { key, .. } => {
-                    let listed = loosely(&plan.slot(*key).words, name).is_some();
+                    let listed = plan.slot(*key).words.loosely(name).is_some();
                     known += usize::from(listed || self.judge_text(name, *key).is_none());
                 }
                 _ => {}
@@ -148,8 +148,12 @@ impl Survey<'_> {
         {
             written[index] = true;
         }
+        // An object with no name that is known is not this one with members to spare.
+        let drops = self.mode == Mode::Drop
+            && (members.fields.is_empty()
+                || entries.iter().any(|it| names.loosely(&it.name).is_some()));
         let (mut read, mut seen) = (Vec::new(), HashSet::new());
-        for Entry { at, name, value } in entries {
+        for entry @ Entry { at, name, value } in entries {
             let repeated = !seen.insert(name);
             let index = match (
                 names.find(name.as_bytes()),
@@ -165,7 +169,7 @@ impl Survey<'_> {
                     out.mend(*at, ChangeKind::Respelled);
                     Ok(index)
                 }
-                (_, Some(Folded::None)) if self.mode == Mode::Drop => {
+                (_, Some(Folded::None)) if drops && !may_be_meant(entry, names, &written) => {
                     out.mend(*at, ChangeKind::Dropped);
                     continue;
                 }
@@ -196,7 +200,7 @@ impl Survey<'_> {
                 value,
             });
         }
-        let Some(at) = json.last else { return read };
+        let Some(at) = json.last() else { return read };
         for (member, field) in members.fields.iter().enumerate() {
             let name = || Rc::from(names.get(member));
             match union {
@@ -208,11 +212,17 @@ impl Survey<'_> {
                         kind,
                         added,
                     });
+                    let value = self
+                        .plan
+                        .model
+                        .left_out(field.value, json)
+                        .unwrap_or(json.with(Value::Null));
                     read.push(Entry {
                         at,
                         name: name(),
-                        value: json.with(Value::Null),
+                        value,
                     });
+                    self.values += 1;
                 }
                 Some(union) if members.tags.contains(&member) => {
                     out.fault_of(
@@ -267,6 +277,7 @@ impl Survey<'_> {
         for (index, Entry { at, name, value }) in entries.iter().enumerate() {
             if index == shape.max {
                 out.fault_of(json.at, *at, too_many(shape, json, entries.len()));
+                break;
             }
             let mut name = name.clone();
             if let Some(problem) = self.judge_text(&name, key) {
@@ -296,12 +307,13 @@ impl Survey<'_> {
     }
 }
 
-/// The position of `text` among `names`, even if it is spelled a little otherwise.
-fn loosely(names: &Names, text: &str) -> Option<usize> {
-    names
-        .find(text.as_bytes())
-        .or_else(|| match names.fold(text) {
-            Folded::One(index) => Some(index),
-            _ => None,
-        })
+/// Whether dropping an unknown member could lose what was meant for one that is not `written`: it is
+/// nearly that one's name, or it holds a member of that name.
+fn may_be_meant(unknown: &Entry, names: &Names, written: &[bool]) -> bool {
+    let is_absent = |name: &str| names.loosely(name).is_some_and(|index| !written[index]);
+    let absent = Vec::from_iter(names.iter().zip(written).filter(|it| !it.1).map(|it| it.0));
+    let is_slip = |name: &&str| name.len() > 3 && strsim::osa_distance(name, &unknown.name) == 1;
+    let within = unknown.value.entries().unwrap_or_default();
+    unknown.name.len() < 100 && absent.iter().any(is_slip)
+        || within.iter().any(|it| is_absent(&it.name))
 }

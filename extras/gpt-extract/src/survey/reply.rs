@@ -1,13 +1,12 @@
-//! Surveys a whole reply: picks its value, and gives the findings their places.
-
-use std::ops::Range;
+//! Surveys the answer in a reply, and gives the findings their places.
 
 use gpt_runtime::Rule;
 use gpt_schema::pointer;
 
-use super::locate::{Finder, Found, surroundings};
-use super::{Findings, Mode, Note, Reading, Survey, parse};
-use crate::json::{Broken, Json, Parsed};
+use super::{Findings, Mode, Note, Reading, Survey};
+use crate::find::{Answer, Doubt, Finder};
+use crate::json::{Json, MAX_VALUES, parse_reply};
+use crate::judge::Judge;
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::{Change, ChangeKind, Fault, FaultKind, Faults};
@@ -19,47 +18,35 @@ pub(crate) struct Mended {
     pub changes: Vec<Change>,
 }
 
-/// What was meant as a value, and how it fits the form.
-struct Candidate {
-    span: Range<usize>,
-    parsed: Parsed,
+/// An answer, and how it fits the form.
+struct Surveyed {
+    answer: Answer,
     reading: Option<Reading>,
 }
 
-impl Candidate {
-    fn new(survey: &mut Survey<'_>, start: usize, parsed: Parsed) -> Self {
+impl Surveyed {
+    fn new(survey: &mut Survey<'_>, answer: Answer) -> Self {
         let root = survey.plan.root;
         let read = |json| Reading::of(|out| survey.value(json, root, out));
-        Self {
-            span: start..parsed.end,
-            reading: parsed.json.as_ref().map(read),
-            parsed,
-        }
-    }
-
-    fn valid(&self) -> Option<&Json> {
-        let reading = self.reading.as_ref().filter(|it| it.found.faults == 0)?;
-        self.parsed.broken.is_none().then_some(&reading.json)
+        let reading = answer.value.as_ref().map(read);
+        Self { answer, reading }
     }
 
     fn pointer(&self, offset: usize) -> String {
-        let json = self.parsed.json.as_ref();
+        let parsed = &self.answer.parsed;
+        let json = parsed.json.as_ref();
         let pointer = json.map(|json| json.pointer_to(offset)).unwrap_or_default();
-        match self.parsed.broken {
-            Some((at, _)) if at == offset => pointer + &self.parsed.step,
+        match parsed.broken {
+            Some((at, _)) if at == offset => pointer + &parsed.step,
             _ => pointer,
         }
     }
 
     /// Its faults, and `others` among them in order.
     fn faults(&self, plan: &Plan, others: Vec<(usize, Problem)>) -> Faults {
-        let Findings { notes, faults, .. } = (self.reading.as_ref())
-            .map(|it| it.found.clone())
-            .unwrap_or_default();
-        let broken = self
-            .parsed
-            .broken
-            .map(|(offset, broken)| (offset, broken.into()));
+        let clean = Findings::default();
+        let Findings { notes, faults, .. } = self.reading.as_ref().map_or(&clean, |it| &it.found);
+        let broken = (self.answer.parsed.broken).map(|(offset, broken)| (offset, broken.into()));
         let others = others.into_iter().chain(broken);
         let mut all = Vec::from_iter(others.map(|(offset, problem)| Note {
             offset,
@@ -67,7 +54,7 @@ impl Candidate {
             problem,
         }));
         let total = all.len() + faults;
-        all.extend(notes);
+        all.extend_from_slice(notes);
         all.sort_by_key(|note| note.offset);
         all.truncate(Faults::CAP);
         let placed = |note: &Note| {
@@ -81,156 +68,72 @@ impl Candidate {
     }
 }
 
-/// What a reply holds.
-#[derive(Default)]
-struct Reply {
-    /// The first valid candidate, or else the longest.
-    best: Option<Candidate>,
-    /// The first place that makes taking a valid `best` a guess.
-    doubt: Option<(usize, Problem)>,
-    thoughts: Vec<Range<usize>>,
+fn doubted(plan: &Plan, (offset, problem): Doubt) -> Faults {
+    problem.fault(plan, offset, String::new()).into()
 }
 
-impl Reply {
-    fn read(survey: &mut Survey<'_>, text: &str) -> Self {
-        let mut reply = Self::default();
-        let takes_scalars = survey.plan.slot(survey.plan.root).takes_scalars();
-        let mut invalid = None;
-        for found in Finder::new(text) {
-            match found {
-                Found::Thought(span) => {
-                    if span.start == 0 {
-                        (reply, invalid) = (Self::default(), None);
-                    }
-                    reply.thoughts.push(span);
-                }
-                Found::EndlessThought => {
-                    reply.doubt = Some((text.len(), Problem::Rule(Rule::CutOff)))
-                }
-                Found::Value(start, parsed) => {
-                    // Prose has strings and numbers of its own.
-                    let fenced = |around: &str| around.is_empty() || around.starts_with("```");
-                    let before = text[..start]
-                        .trim_end_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-                    let before = before.strip_suffix("json").unwrap_or(before);
-                    let alone = (before.is_empty() || before.ends_with(['`', '>']))
-                        && fenced(text[parsed.end..].trim_start());
-                    if takes_scalars || alone || text[start..].starts_with(['{', '[']) {
-                        let candidate = Candidate::new(survey, start, parsed);
-                        if candidate.valid().is_none() && candidate.parsed.deliberate {
-                            invalid = Some(start);
-                        }
-                        reply.consider(candidate);
-                    }
-                }
-            }
-        }
-        // A bare `{}` or `[]` in prose must not stand in for an answer that went wrong.
-        if let (Some(start), Some(best)) = (invalid, &reply.best)
-            && best.valid().is_some()
-            && !best.parsed.deliberate
-        {
-            reply.best = Some(Candidate::new(survey, start, parse(text, start, 0)));
-        }
-        reply
+/// What to list the faults of: the JSON that a body begins with, or else its answer.
+fn subject(plan: &Plan, text: &str) -> Result<Answer, Doubt> {
+    let start = text.len() - text.trim_start_matches([' ', '\t', '\n', '\r']).len();
+    let parsed = parse_reply(text, start);
+    let rest = text.len()
+        - text[parsed.end..]
+            .trim_start_matches([' ', '\t', '\n', '\r'])
+            .len();
+    let is_json = parsed.deliberate || parsed.broken.is_none() && rest == text.len();
+    let found = (!is_json).then(|| Finder::new(plan, text).find());
+    match (found, parsed.broken) {
+        (Some(Ok(answer)), _) => Ok(answer),
+        (Some(Err(doubt)), Some((at, _))) if at == start || start == text.len() => Err(doubt),
+        _ => Ok(Answer {
+            span: start..parsed.end,
+            value: parsed.json.clone(),
+            around: Vec::from_iter(
+                (parsed.broken.is_none() && rest < text.len()).then_some((rest, ChangeKind::Prose)),
+            ),
+            parsed,
+        }),
     }
+}
 
-    fn consider(&mut self, new: Candidate) {
-        if let Some((offset, broken @ (Broken::CutOff | Broken::Depth(_) | Broken::Values(_)))) =
-            new.parsed.broken
-        {
-            self.doubt.get_or_insert((offset, broken.into()));
-        }
-        let Some(best) = &self.best else {
-            return self.best = Some(new);
+/// What stands in or around an answer that strict JSON does not have: one fault for each kind, so that
+/// they do not crowd out the others.
+fn liberties(answer: &Answer) -> Vec<(usize, Problem)> {
+    let mut said = std::collections::HashSet::new();
+    let within = answer
+        .parsed
+        .liberties
+        .iter()
+        .filter(|(_, kind)| said.insert(crate::problem::advice(*kind)));
+    let mut all = Vec::from_iter(within.map(|&(at, kind)| (at, Problem::Liberty(kind))));
+    for &(at, kind) in &answer.around {
+        let rule = match kind {
+            ChangeKind::ByteOrderMark => Rule::ByteOrderMark,
+            _ if at <= answer.span.start => Rule::NotJson,
+            _ if answer.parsed.broken.is_none() => Rule::TrailingBytes,
+            _ => break,
         };
-        match (best.valid(), new.valid()) {
-            (Some(first), Some(second)) if first != second => {
-                self.doubt
-                    .get_or_insert((new.span.start, Problem::Ambiguous));
-            }
-            (None, valid) if valid.is_some() || new.span.len() > best.span.len() => {
-                self.best = Some(new)
-            }
-            _ => {}
+        all.push((at, Problem::Rule(rule)));
+        if kind != ChangeKind::ByteOrderMark {
+            break;
         }
     }
-
-    /// The candidate to tell the faults of.
-    fn subject(&mut self, survey: &mut Survey<'_>, text: &str) -> Result<Candidate, Fault> {
-        if let Some(best) = self.best.take() {
-            return Ok(best);
-        }
-        let after_thought = self.thoughts.last().map_or(0, |thought| thought.end);
-        let start = text.len()
-            - text[after_thought..]
-                .trim_start_matches([' ', '\t', '\n', '\r'])
-                .len();
-        let parsed = parse(text, start, 0);
-        let (offset, problem) = match (self.doubt.take(), parsed.broken) {
-            (Some(doubt), _) => doubt,
-            _ if start == text.len() => (start, Problem::Rule(Rule::Empty)),
-            (_, Some((at, Broken::Expected(_)))) if at == start => {
-                (start, Problem::Rule(Rule::NotJson))
-            }
-            // Prose may begin with a number or a quotation.
-            (_, None) if survey.mode != Mode::List => (start, Problem::Rule(Rule::NotJson)),
-            _ => return Ok(Candidate::new(survey, start, parsed)),
-        };
-        Err(problem.fault(survey.plan, offset, String::new()))
-    }
+    all
 }
 
 /// All faults of `body`, of which the matcher found `first`.
 pub(crate) fn faults(plan: &Plan, body: &[u8], first: Fault) -> Faults {
     let text = body.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let survey = &mut Survey::new(plan, Mode::List);
-    let start = text.len() - text.trim_start_matches([' ', '\t', '\n', '\r']).len();
-    let parsed = parse(text, start, 0);
-    let (candidate, thoughts) = if parsed.deliberate {
-        (Ok(Candidate::new(survey, start, parsed)), Vec::new())
-    } else {
-        let mut reply = Reply::read(survey, text);
-        (reply.subject(survey, text), reply.thoughts)
+    let (mut faults, is_broken) = match subject(plan, text) {
+        Err(doubt) => (doubted(plan, doubt), false),
+        Ok(answer) => {
+            let (others, is_broken) = (liberties(&answer), answer.parsed.broken.is_some());
+            let surveyed = Surveyed::new(&mut Survey::new(plan, Mode::List), answer);
+            (surveyed.faults(plan, others), is_broken)
+        }
     };
-    let mut faults = candidate.as_ref().map_or_else(
-        |fault| fault.clone().into(),
-        |candidate| {
-            // One fault says it for each kind of liberty, so that they do not crowd out the others.
-            let mut said = std::collections::HashSet::new();
-            let liberties = candidate
-                .parsed
-                .liberties
-                .iter()
-                .filter(|(_, kind)| said.insert(crate::problem::advice(*kind)));
-            let mut others =
-                Vec::from_iter(liberties.map(|&(at, kind)| (at, Problem::Liberty(kind))));
-            let end = if candidate.parsed.broken.is_some() {
-                text.len()
-            } else {
-                candidate.span.end
-            };
-            let around = surroundings(text, candidate.span.start..end, &thoughts);
-            let mut around = around.into_iter().map(|(at, kind)| match kind {
-                ChangeKind::ByteOrderMark => (at, Rule::ByteOrderMark),
-                _ if at < end => (at, Rule::NotJson),
-                _ => (at, Rule::TrailingBytes),
-            });
-            // One fault says it for all the text around the value.
-            let mark = around.next();
-            let rest = around
-                .next()
-                .filter(|_| matches!(mark, Some((_, Rule::ByteOrderMark))));
-            others.extend(
-                mark.into_iter()
-                    .chain(rest)
-                    .map(|(at, rule)| (at, Problem::Rule(rule))),
-            );
-            candidate.faults(plan, others)
-        },
-    );
     // The tree lacks a string that breaks off, and all that is past its limits. The matcher saw them.
-    let unseen = candidate.is_ok_and(|it| it.parsed.broken.is_some())
+    let unseen = is_broken
         && !matches!(first.kind(), FaultKind::CutOff | FaultKind::InvalidUtf8)
         && faults.len() == 1
         && matches!(
@@ -272,29 +175,42 @@ fn note_encoding(plan: &Plan, faults: &mut Faults, error: std::str::Utf8Error) {
     }
 }
 
-/// Mends `text`, or gives the faults that cannot be mended.
-pub(crate) fn mend(plan: &Plan, mode: Mode, text: &str) -> Result<Mended, Faults> {
+/// Mends the answer in `text`, or gives the faults that cannot be mended.
+pub(crate) fn mend(judge: &Judge, mode: Mode, text: &str) -> Result<Mended, Faults> {
+    let plan = &*judge.written;
+    let answer = Finder::new(plan, text).shown(judge).mending().find();
+    let answer = answer.map_err(|doubt| doubted(plan, doubt))?;
     let survey = &mut Survey::new(plan, mode);
-    let mut reply = Reply::read(survey, text);
-    let candidate = reply.subject(survey, text)?;
-    let (Some(json), Some(written), Some(reading)) = (
-        candidate.valid(),
-        &candidate.parsed.json,
-        &candidate.reading,
-    ) else {
-        return Err(candidate.faults(plan, Vec::new()));
-    };
-    if let Some((offset, problem)) = reply.doubt {
-        return Err(problem.fault(plan, offset, String::new()).into());
+    survey.values = answer.value.as_ref().map_or(0, Json::size);
+    let surveyed = Surveyed::new(survey, answer);
+    let Answer {
+        span,
+        parsed,
+        around,
+        ..
+    } = &surveyed.answer;
+    if survey.is_spent() {
+        return Err(doubted(plan, (span.start, Problem::Values(MAX_VALUES))));
     }
-    let around = surroundings(text, candidate.span.clone(), &reply.thoughts);
-    let mut changes = Vec::from_iter(around.into_iter().map(|(offset, kind)| Change {
+    let (
+        Some(written),
+        None,
+        Some(
+            reading @ Reading {
+                found: Findings { faults: 0, .. },
+                ..
+            },
+        ),
+    ) = (&parsed.json, parsed.broken, &surveyed.reading)
+    else {
+        return Err(surveyed.faults(plan, Vec::new()));
+    };
+    let mut changes = Vec::from_iter(around.iter().map(|&(offset, kind)| Change {
         kind,
         offset,
         pointer: String::new(),
     }));
-    let liberties = candidate
-        .parsed
+    let liberties = parsed
         .liberties
         .iter()
         .map(|&(offset, kind)| (offset, kind, None));
@@ -327,7 +243,7 @@ pub(crate) fn mend(plan: &Plan, mode: Mode, text: &str) -> Result<Mended, Faults
     changes.sort_by_key(Change::offset);
     Ok(Mended {
         written: written.clone(),
-        json: json.clone(),
+        json: reading.json.clone(),
         changes,
     })
 }

@@ -23,7 +23,7 @@ struct Trip {
 }
 
 const GOOD: &str = r#"{"city": "Oslo", "nights": 3}"#;
-const TWO_FAULTS: &str = r#"{"city": "", "nights": 90}"#;
+const TWO_FAULTS: &str = r#"{"city": "", "nights": "many"}"#;
 
 type Outcome<T> = (Result<Answer<T>, AskError>, Vec<Vec<Message>>);
 
@@ -34,7 +34,6 @@ fn run<T: Root + DecodeOwned>(
 ) -> Outcome<T> {
     let (mut replies, mut requests) = (replies.into_iter(), Vec::new());
     let model = |request: Request| {
-        assert_eq!(request.schema, T::SCHEMA);
         let turns = request
             .messages
             .iter()
@@ -141,7 +140,140 @@ fn turns_alternate_whatever_is_said() {
         ["One.\n\nTwo.", "Begin.", "Hello.", "First.\n\nLast."]
     );
     assert_eq!(answer.unwrap().attempts.len(), 3);
-    assert!(run::<Trip>(Ask::new(""), [GOOD]).0.is_ok());
+}
+
+#[test]
+fn a_blank_prompt_is_an_error_before_any_request() {
+    let after = |role| {
+        Ask::new(" ")
+            .message(Role::User, "A trip.")
+            .message(role, "Well.")
+    };
+    for ask in [
+        Ask::new(""),
+        Ask::new("\u{feff}\n\x0c\0"),
+        Ask::new("").message(Role::System, "Find the trip."),
+        after(Role::Assistant),
+    ] {
+        let (answer, requests) = run::<Trip>(ask, [GOOD]);
+        assert!(matches!(answer.unwrap_err().cause, Cause::BlankPrompt) && requests.is_empty());
+    }
+    assert!(run::<Trip>(after(Role::System), [GOOD]).0.is_ok());
+}
+
+#[derive(Debug, Form)]
+#[form(root)]
+#[expect(dead_code, reason = "only its form is used")]
+struct Memo {
+    #[form(len = 2..=8)]
+    to: String,
+    #[form(len = ..=24)]
+    text: String,
+    #[form(items = 1..=3)]
+    rooms: Vec<u8>,
+    #[form(len = 1..=4, pattern = "^[A-Z]+$")]
+    code: String,
+}
+
+#[test]
+fn a_retry_is_told_every_fault_of_a_streamed_reply() {
+    let bad =
+        r#"{"to": "B", "text": "This goes on for longer than it may", "rooms": [], "code": "x"}"#;
+    let good = r#"{"to": "Bo", "text": "Short", "rooms": [1], "code": "X"}"#;
+    for repairs in [true, false] {
+        let (answer, requests) = run::<Memo>(
+            Ask::new("A memo.").repair(repairs),
+            [bad, good].map(streamed),
+        );
+        assert_eq!(answer.unwrap().attempts[0].faults.len(), 4);
+        assert_eq!(requests[1][3].content.matches("\n- at ").count(), 4);
+    }
+    let (answer, _) = run::<Memo>(
+        Ask::new("A memo.").stop_early(true),
+        [bad, good].map(streamed),
+    );
+    let first = &answer.unwrap().attempts[0];
+    assert_eq!(
+        (&*first.text, first.ending, first.faults.len()),
+        (r#"{"to": "B""#, Ending::Stopped, 1)
+    );
+}
+
+#[test]
+fn the_schema_that_is_sent_lets_an_overrun_show() {
+    let sent = |trips: Extractor<Trip>| {
+        let mut sent = String::new();
+        let model = |request: Request| {
+            sent = request.schema;
+            ready(Ok(GOOD))
+        };
+        block_on(trips.ask(model, "A trip.")).unwrap();
+        sent
+    };
+    let roomy: serde_json::Value = sent(Extractor::new()).parse().unwrap();
+    assert_eq!(
+        roomy["properties"],
+        serde_json::json!({
+            "city": {"type": "string", "description": "Must have 1 to 8 characters.", "maxLength": 9},
+            "nights": {"type": "integer", "description": "Must have a value from 1 to 30."},
+        })
+    );
+    assert_eq!(sent(Extractor::new().cut_to_fit()), Trip::SCHEMA);
+}
+
+#[test]
+fn a_number_out_of_range_is_not_asked_for_again() {
+    let replies = [
+        r#"{"city": "Oslo", "nights": 45}"#,
+        r#"{"city": "Oslo", "nights": 30}"#,
+    ];
+    let error = trips(replies).0.unwrap_err();
+    assert!(matches!(error.cause, Cause::Invalid) && error.attempts.len() == 1);
+    assert!(
+        error
+            .to_string()
+            .ends_with("at /nights (byte 27): too large: the maximum is 30"),
+        "{error}"
+    );
+
+    let (answer, _) = run::<Trip>(Ask::new("A trip.").retry_to_fit(true), replies);
+    assert_eq!(answer.unwrap().value.nights, 30);
+}
+
+#[test]
+fn a_retry_that_is_only_a_part_of_the_overrun_is_refused() {
+    let memo = |text: &str, rooms: &str| {
+        format!(r#"{{"to": "Bo", "text": "{text}", "rooms": [{rooms}], "code": "X"}}"#)
+    };
+    let long = "We meet at noon. Bring all of the keys";
+    for (first, second, place) in [
+        (
+            memo(long, "1"),
+            memo("We meet at noon. Bring a", "1"),
+            Some("/text"),
+        ),
+        (
+            memo(long, "1"),
+            memo("We meet at noon. Br...", "1"),
+            Some("/text"),
+        ),
+        (memo("", "1, 2, 3, 4"), memo("", "1, 2, 3"), Some("/rooms")),
+        (memo("", "1, 2, 3, 4"), memo("", "1, 4"), Some("/rooms")),
+        (memo(long, "1"), memo("We meet at noon.", "1"), None),
+        (memo(long, "1"), memo("Noon; bring all keys", "1"), None),
+        (memo("", "1, 2, 3, 4"), memo("", "12, 34"), None),
+    ] {
+        let (answer, _) = run::<Memo>(Ask::new("A memo."), [&*first, &*second]);
+        let refused = answer
+            .err()
+            .map(|it| it.attempts[1].faults[0].pointer().to_owned());
+        assert_eq!(refused.as_deref(), place, "{second}");
+        assert!(
+            run::<Memo>(Ask::new("A memo.").retry_to_fit(true), [first, second])
+                .0
+                .is_ok()
+        );
+    }
 }
 
 #[test]
@@ -226,8 +358,8 @@ fn a_cut_off_reply_counts_only_if_its_value_had_ended() {
 }
 
 #[test]
-fn a_runaway_is_dropped_at_its_first_wrong_byte_and_asked_again() {
-    let start = r#"{"city": ""#;
+fn a_runaway_is_dropped_and_asked_again() {
+    let start = r#"{"nights": 3, "city": ""#;
     let (runaway, taken) = endless(start, "a");
     let mut replies = [runaway, streamed(GOOD)].into_iter();
     let mut holders = Vec::new();
@@ -239,7 +371,7 @@ fn a_runaway_is_dropped_at_its_first_wrong_byte_and_asked_again() {
         ready(Ok(replies.next().unwrap()))
     };
     let answer = block_on(Extractor::<Trip>::new().ask(model, "A trip.")).unwrap();
-    assert_eq!(taken.load(SeqCst), start.len() + 9);
+    assert_eq!(taken.load(SeqCst), start.len() + 2 * 8 + 1024 + 1);
     assert_eq!(holders, [(2, false), (1, true)]);
     let stopped = &answer.attempts[0];
     assert_eq!(
@@ -255,7 +387,10 @@ fn no_reply_is_read_without_end() {
             ("{", " ", false, 5000),
             ("{'city': '", "and then some more words ", false, 5 << 20),
             (GOOD, "\n", true, 5000),
-            (GOOD, " Enjoy!", repairs, 5000),
+            ("", "\n", false, 5000),
+            ("Sure:", " ", false, 5000),
+            (r#"{"city": "", "nights": "#, "1", false, 5000),
+            (GOOD, " Enjoy!", false, 5 << 20),
             (
                 "",
                 "Well, that is a long story, and I am glad that you asked. ",
@@ -268,6 +403,33 @@ fn no_reply_is_read_without_end() {
             assert_eq!(answer.is_ok(), is_valid, "{start}{again}");
             assert!(taken.load(SeqCst) < most, "{start}{again}: {taken:?}");
         }
+    }
+}
+
+#[test]
+fn a_list_and_a_silent_stream_are_stopped_too() {
+    let once = || Ask::new("A memo.").tries(1);
+    let (list, taken) = endless(r#"{"to": "B", "rooms": ["#, "1, ");
+    let faults = run::<Memo>(once(), [list])
+        .0
+        .unwrap_err()
+        .attempts
+        .remove(0)
+        .faults;
+    let kinds = Vec::from_iter(faults.iter().map(|it| it.kind()));
+    assert_eq!(
+        kinds,
+        [FaultKind::MinLength, FaultKind::MaxItems, FaultKind::Limit]
+    );
+    assert!(taken.load(SeqCst) < 2000);
+
+    for part in [Part::from(""), Part::Refusal(String::new()), Part::CutOff] {
+        let parts = stream::repeat(part)
+            .take(100_000)
+            .map(Ok)
+            .chain(stream::iter([Err("it is never stopped")]));
+        let error = run::<Memo>(once(), [Reply::stream(parts)]).0.unwrap_err();
+        assert!(!matches!(error.cause, Cause::Client(_)), "{error}");
     }
 }
 

@@ -136,4 +136,15 @@ fn ten_thousand_choices_are_searched_and_few_are_told() {
             .reason()
             .ends_with("and 9970 more")
     );
+    for (slip, meant) in [
+        ("N-4321", "n4321"),
+        ("n4321x", "n4321"),
+        ("xn4321", "n4321"),
+    ] {
+        let reason = all.faults(&format!("[{slip:?}]"))[0].reason().to_owned();
+        assert!(
+            reason.ends_with(&format!("did you mean {meant:?}?")),
+            "{reason}"
+        );
+    }
 }

@@ -50,7 +50,8 @@ fn many(count: usize, each: &Value, is_required: bool) -> Value {
 #[test]
 fn openai_gets_nulls_pairs_and_objects_and_the_type_gets_its_value() {
     let orders = Extractor::<Order>::new().consumer(Consumer::OpenAi);
-    let contact = json!({"type": "string", "minLength": 1, "maxLength": 20});
+    let contact =
+        json!({"type": "string", "description": "Must have 1 to 20 characters.", "maxLength": 21});
     assert_eq!(
         schema(&orders)["properties"]["contact"],
         json!({"description": "Who to ask.", "anyOf": [contact, {"type": "null"}]})
@@ -76,8 +77,8 @@ fn openai_gets_nulls_pairs_and_objects_and_the_type_gets_its_value() {
 }
 
 #[test]
-fn a_form_that_suits_is_sent_as_it_is() {
-    let plain = Extractor::<Order>::new();
+fn a_form_that_suits_is_sent_as_it_is_if_values_may_be_cut() {
+    let plain = Extractor::<Order>::new().cut_to_fit();
     assert_eq!(
         plain.clone().consumer(Consumer::Mcp).schema(),
         plain.schema()
@@ -256,7 +257,7 @@ fn the_loop_sends_the_view_and_tells_faults_as_they_were_written() {
         let reply = if is_told {
             "{value: [1, 2]}"
         } else {
-            "{value: [1, 20]}"
+            "{value: [1, true]}"
         };
         ready(Ok::<_, ClientError>(reply))
     };
@@ -303,4 +304,99 @@ fn elements_are_found_however_the_way_to_them_is_written() {
         let has_pairs = matches!(consumer, Consumer::OpenAi | Consumer::Anthropic);
         assert_eq!(taken("/map/k").is_err(), has_pairs, "{consumer}");
     }
+}
+
+#[test]
+fn absent_null_and_a_default_stay_apart_for_every_consumer() {
+    #[derive(Form, Debug, PartialEq)]
+    #[form(root)]
+    struct Patch {
+        #[form(optional, len = ..=9)]
+        name: Option<Option<String>>,
+        #[serde(default = "ten")]
+        limit: Option<u8>,
+        #[form(optional)]
+        left_out: Option<Option<Inner>>,
+    }
+
+    #[derive(Form, Debug, PartialEq)]
+    struct Inner {
+        #[serde(default)]
+        plain: Option<bool>,
+    }
+
+    fn ten() -> Option<u8> {
+        Some(10)
+    }
+
+    use gpt_runtime::Root;
+    for &consumer in Consumer::ALL {
+        let patches = Extractor::<Patch>::new().consumer(consumer);
+        for body in [
+            "{}",
+            r#"{"name":null,"limit":null,"left_out":null}"#,
+            r#"{"name":"Bo","limit":3,"left_out":{"plain":true}}"#,
+            r#"{"left_out":{}}"#,
+        ] {
+            let reply = patches.example(body).unwrap();
+            assert_eq!(
+                patches.decode(&reply).unwrap(),
+                Patch::decode(body).unwrap(),
+                "{consumer}: {reply}"
+            );
+        }
+        // A model that is not held to the schema can leave a member out all the same.
+        assert_eq!(
+            patches.repair("{}").unwrap().value,
+            Patch::decode("{}").unwrap()
+        );
+    }
+    let patches = Extractor::<Patch>::new().consumer(Consumer::OpenAi);
+    assert_eq!(
+        patches.example(r#"{"limit":null,"left_out":{}}"#).unwrap(),
+        r#"{"name":{"left_out2":true},"limit":null,"left_out":{"plain":null}}"#
+    );
+}
+
+#[test]
+fn any_number_of_three_way_members_fit_anthropic() {
+    let option = json!({"anyOf": [{"type": "boolean"}, {"type": "null"}]});
+    let options = form(many(50, &option, false), Consumer::Anthropic);
+    assert_eq!(options.fits(), Ok(()));
+    for (step, value) in [
+        (1, json!(null)),
+        (2, json!(null)),
+        (3, json!(true)),
+        (99, json!(false)),
+    ] {
+        let body: Value = (0..50)
+            .step_by(step)
+            .map(|n| (format!("m{n}"), value.clone()))
+            .collect();
+        let back = options
+            .decode(&options.example(&body.to_string()).unwrap())
+            .unwrap();
+        assert_eq!(back.as_str().parse::<Value>().unwrap(), body);
+    }
+}
+
+#[test]
+fn room_past_a_bound_never_passes_what_the_consumer_takes() {
+    let sent = |inner, consumer| {
+        schema(&form(object(json!({ "a": inner }), true), consumer))["properties"]["a"].take()
+    };
+    let text = |most: usize| json!({"type": "string", "maxLength": most});
+    assert_eq!(sent(text(1998), Consumer::LlamaCpp)["maxLength"], 1999);
+    assert_eq!(
+        sent(text(1999), Consumer::LlamaCpp),
+        json!({"type": "string", "description": "Must have at most 1999 characters."})
+    );
+    let set = json!({"type": "array", "items": {"type": "boolean"}, "minItems": 1, "maxItems": 2, "uniqueItems": true});
+    assert_eq!(
+        sent(set, Consumer::Mcp),
+        json!({"type": "array", "items": {"type": "boolean"}, "description": "Must have 1 to 2 items, no repeated item.", "maxItems": 3})
+    );
+    // With no range, this grammar would end an id after 16 digits.
+    let id = json!({"type": "integer", "minimum": 0, "maximum": (1_u64 << 53) - 1});
+    assert!(sent(id, Consumer::Ollama)["maximum"].as_u64() > Some(10_u64.pow(18)));
 }

@@ -222,3 +222,20 @@ fn an_unlisted_value_is_mendable_only_if_it_is_another_spelling() {
         assert_eq!(refusal.is_mendable(), is_mendable, "{body}");
     }
 }
+
+#[test]
+fn the_pattern_of_a_known_type_is_told_in_words() {
+    #[derive(Form)]
+    #[form(root)]
+    #[expect(dead_code, reason = "only its form is used")]
+    struct Total(rust_decimal::Decimal);
+
+    let totals = Extractor::<Total>::new();
+    for body in [r#""$1,200.00""#, "true"] {
+        let reason = totals.faults(body)[0].reason().to_owned();
+        assert!(
+            reason.contains("a decimal number, such as 19.99") && !reason.contains('^'),
+            "{reason}"
+        );
+    }
+}

@@ -6,6 +6,7 @@
 
 mod known;
 mod mend;
+mod overrun;
 mod questions;
 mod rules;
 mod site;
@@ -17,6 +18,7 @@ mod words;
 
 use std::{fmt, str::FromStr};
 
+pub use overrun::let_overruns_show;
 pub use rules::{DATE, Outcome, Reshape, Room, room, takes_name};
 pub use site::Site;
 pub use survey::{Hit, Survey};

@@ -45,13 +45,28 @@ pub fn view(form: &Value, consumer: Consumer) -> Value {
     view
 }
 
-struct Edit {
-    pointer: String,
-    keyword: String,
+/// Takes out whatever could admit less when a schema within it admits more.
+pub fn make_monotone(view: &mut Value) {
+    let is_left = |view: &Value| {
+        let mut schemas = descendants(view, "").into_iter();
+        schemas.any(|(_, schema)| NOT_MONOTONE.iter().any(|it| schema.get(it).is_some()))
+    };
+    for _ in 0..ROUNDS {
+        if !is_left(view) {
+            break;
+        } else if !redefine(view, &[]) {
+            apply(view, Vec::new());
+        }
+    }
+}
+
+pub struct Edit {
+    pub pointer: String,
+    pub keyword: String,
     mend: Mend,
 }
 
-fn edits(form: &Value, consumer: Consumer) -> Vec<Edit> {
+pub fn edits(form: &Value, consumer: Consumer) -> Vec<Edit> {
     let survey = Survey::of(form);
     let mut hits = survey.hits(consumer);
     hits.retain(|hit| hit.outcome != Outcome::Warns && !matches!(hit.mend, Mend::Nothing));

@@ -56,6 +56,9 @@ pub struct Args {
     /// Answer the question ID, if the address asks it; other questions are shown, never answered
     #[arg(long, value_name = "ID=JSON", value_parser = challenge::parse_answer)]
     answer: Vec<challenge::Answer>,
+    /// Let the model's runtime end a value at its bound; without this, a value that does not fit is rejected
+    #[arg(long, conflicts_with = "body")]
+    cut_to_fit: bool,
     /// Print the checked body, and post nothing
     #[arg(long)]
     dry_run: bool,

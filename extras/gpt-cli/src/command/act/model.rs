@@ -44,6 +44,7 @@ pub async fn generate(
     let ask = ask
         .tries(args.tries.into())
         .repair(false)
+        .retry_to_fit(args.cut_to_fit)
         .watch(move |it| reporter.tell(it));
 
     let (model, schema) = (Model { args, runner, view }, form.schema().to_string());
@@ -64,9 +65,13 @@ pub async fn generate(
         Err(error) => error,
     };
     match error.cause {
+        Cause::Invalid if error.attempts.len() < args.tries.into() => terminal::note(
+            "help: the model's answer does not fit the form; --cut-to-fit lets it be changed so that it does",
+        ),
         Cause::Invalid | Cause::CutOff => {}
         Cause::Client(error) => return Err(anyhow::Error::from_boxed(error)),
         Cause::NoRoom => terminal::note(format_args!("error: {error}\nhelp: raise --max-tokens")),
+        Cause::BlankPrompt => anyhow::bail!("{error}; write one, or leave the argument out"),
         _ => terminal::note(format_args!("error: {error}")),
     }
     Ok(None)
@@ -98,17 +103,25 @@ fn view(args: &Args, runtime: Runtime, form: &PublishedForm) -> Result<Published
         Runtime::Claude => Consumer::Claude,
         Runtime::Openai | Runtime::Codex => Consumer::OpenAi,
     };
-    let mut view = PublishedForm::try_from(form.view(consumer))?;
-    if runtime == Runtime::Openai && args.endpoint.is_some() {
+    let mut consumers = vec![consumer];
+    let is_unknown = runtime == Runtime::Openai && args.endpoint.is_some();
+    if is_unknown {
         // It may be either of these, and a stranger's form must not crash it.
-        for local in [Consumer::LlamaCpp, Consumer::Ollama] {
-            view = view.view(local).try_into()?;
-        }
-    } else {
-        warn_of_failures(&view, consumer);
+        consumers.extend([Consumer::LlamaCpp, Consumer::Ollama]);
     }
-    if view.schema() != form.schema() {
+    let mut view = form.view(consumer);
+    for &other in &consumers[1..] {
+        view = PublishedForm::try_from(view)?.view(other);
+    }
+    if view != *form.schema() {
         terminal::note("the model gets a looser form, as its runtime cannot take every bound");
+    }
+    if !args.cut_to_fit {
+        gpt_schema::consumer::let_overruns_show(&mut view, &consumers);
+    }
+    let view = view.try_into()?;
+    if !is_unknown {
+        warn_of_failures(&view, consumer);
     }
     Ok(view)
 }

@@ -1,0 +1,70 @@
+//! Tells when asking again would get, or has got, a value that was changed only so that it fits.
+//!
+//! A model that is told "the maximum is 30" about a true 45 writes 30, and one that is told "at most 3 items"
+//! leaves the fourth out. Both are valid, and false.
+
+use super::Attempt;
+use crate::find::Finder;
+use crate::json::{Json, Value};
+use crate::plan::Plan;
+use crate::{Fault, FaultKind};
+
+/// Whether no valid value is true, if the one with this fault is.
+pub(super) fn is_out_of_range(fault: &Fault) -> bool {
+    matches!(
+        fault.kind(),
+        FaultKind::Minimum | FaultKind::Maximum | FaultKind::MultipleOf
+    )
+}
+
+/// The place in a valid `reply` that has just a part of what was too long in an `earlier` one.
+pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option<Fault> {
+    let answer = |text| Finder::new(plan, text).mending().find().ok()?.value;
+    let mut overrun = earlier
+        .iter()
+        .filter(|it| it.faults.iter().any(|it| it.most().is_some()))
+        .peekable();
+    let now = overrun.peek().and_then(|_| answer(reply))?;
+    overrun.find_map(|attempt| {
+        let before = answer(&attempt.text)?;
+        attempt.faults.iter().find_map(|fault| {
+            let (most, mut pointer) = (fault.most()?, before.pointer_to(fault.offset()));
+            if fault.kind() == FaultKind::MaxItems {
+                // The fault stands at the entry too many.
+                pointer.truncate(pointer.rfind('/')?);
+            }
+            let part = now.follow(&pointer);
+            // What leaves half of its room unused was not cut by the bound.
+            size_as_part(part, before.follow(&pointer)).filter(|size| 2 * size > most)?;
+            let reason = format!("cut short to fit, since it was {}", fault.reason());
+            Some(Fault::new(fault.kind(), part.at, pointer, reason))
+        })
+    })
+}
+
+/// The size of `part`, if it is `whole` with something left out.
+fn size_as_part(part: &Json, whole: &Json) -> Option<usize> {
+    match (&part.value, &whole.value) {
+        // Prose that ends with a sentence was shortened with care.
+        (Value::String(part), Value::String(whole)) => {
+            let start = part.trim_end_matches('…').trim_end_matches("...");
+            (whole.starts_with(start) && !start.ends_with(['.', '!', '?', '。']))
+                .then(|| part.chars().count())
+        }
+        (Value::Array(part), Value::Array(whole)) => count_among(part.iter(), whole.iter()),
+        (Value::Object(part), Value::Object(whole)) => count_among(
+            part.iter().map(|it| &it.name),
+            whole.iter().map(|it| &it.name),
+        ),
+        _ => None,
+    }
+}
+
+/// How many `some` are, if they are some of `all` in the same order.
+fn count_among<T: PartialEq>(
+    mut some: impl ExactSizeIterator<Item = T>,
+    mut all: impl Iterator<Item = T>,
+) -> Option<usize> {
+    let count = some.len();
+    some.all(|item| all.any(|it| it == item)).then_some(count)
+}
