@@ -17,8 +17,15 @@ struct Details {
     pointer: String,
     reason: String,
     mendable: bool,
-    /// The size that a string, a list or a map has passed.
-    most: Option<usize>,
+    overrun: Option<Overrun>,
+}
+
+/// How a value that is of the right type does not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overrun {
+    Number,
+    /// A string, a list or a map is larger than this.
+    Size(usize),
 }
 
 impl Fault {
@@ -43,7 +50,7 @@ impl Fault {
             pointer,
             reason,
             mendable,
-            most: None,
+            overrun: None,
         }))
     }
 
@@ -52,13 +59,13 @@ impl Fault {
         self
     }
 
-    pub(crate) fn past(mut self, most: usize) -> Self {
-        self.0.most = Some(most);
+    pub(crate) fn with_overrun(mut self, overrun: Option<Overrun>) -> Self {
+        self.0.overrun = overrun;
         self
     }
 
-    pub(crate) fn most(&self) -> Option<usize> {
-        self.0.most
+    pub(crate) fn overrun(&self) -> Option<Overrun> {
+        self.0.overrun
     }
 
     /// The same fault in another place.

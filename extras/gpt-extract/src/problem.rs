@@ -5,6 +5,7 @@ use std::rc::Rc;
 use gpt_runtime::__private::pattern_in_words;
 use gpt_runtime::{Rule, Types};
 
+use crate::fault::Overrun;
 use crate::json::Broken;
 use crate::model::{Bound, Id};
 use crate::phrase::{expected, listed, nearest};
@@ -98,7 +99,7 @@ impl Problem {
 
     pub fn fault(&self, plan: &Plan, offset: usize, pointer: String) -> Fault {
         let (kind, reason) = self.words(plan);
-        let fault = Fault::new(kind, offset, pointer, reason);
+        let fault = Fault::new(kind, offset, pointer, reason).with_overrun(self.overrun());
         let (due, written) = match self {
             Self::UnknownValue { due, written } => (due.clone(), written.as_deref()),
             Self::Number(id, Outside::Unlisted) => (vec![*id], None),
@@ -107,18 +108,19 @@ impl Problem {
                 name,
                 written: Some(written),
             } => (tags(plan, *union, name), written.as_deref()),
-            _ => return self.most().into_iter().fold(fault, Fault::past),
+            _ => return fault,
         };
         fault.mendable(due.iter().any(|&id| may_mend(plan.slot(id), written, true)))
     }
 
-    fn most(&self) -> Option<usize> {
+    fn overrun(&self) -> Option<Overrun> {
         match self {
             Self::Size {
                 rule: Rule::MaxLength { limit } | Rule::MaxItems { limit },
                 ..
-            } => Some(*limit),
-            Self::OrNull(problem) => problem.most(),
+            } => Some(Overrun::Size(*limit)),
+            Self::Number(..) => Some(Overrun::Number),
+            Self::OrNull(problem) => problem.overrun(),
             _ => None,
         }
     }
@@ -240,7 +242,7 @@ impl Problem {
             ),
             Self::More => (
                 Kind::Ambiguous,
-                "this reads as a part of the value, but stands outside it; send just one value, as strict JSON"
+                "this reads as a part of the value, but stands outside it; send all of the answer as one JSON value"
                     .to_owned(),
             ),
             Self::InProse => (

@@ -90,7 +90,7 @@ pub fn roomy_note() -> serde_json::Value {
     let mut form = note_form(5);
     let description = "What to say.\n\nMust have 1 to 5 characters.";
     form["properties"]["text"] =
-        json!({"type": "string", "description": description, "maxLength": 6});
+        json!({"type": "string", "description": description, "maxLength": 21});
     form
 }
 

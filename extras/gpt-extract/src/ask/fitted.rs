@@ -3,7 +3,8 @@
 //! A model that is told "the maximum is 30" about a true 45 writes 30, and one that is told "at most 3 items"
 //! leaves the fourth out. Both are valid, and false.
 
-use super::Attempt;
+use super::{Attempt, Ending};
+use crate::fault::Overrun;
 use crate::find::Finder;
 use crate::json::{Json, Value};
 use crate::plan::Plan;
@@ -11,32 +12,36 @@ use crate::{Fault, FaultKind};
 
 /// Whether no valid value is true, if the one with this fault is.
 pub(super) fn is_out_of_range(fault: &Fault) -> bool {
-    matches!(
-        fault.kind(),
-        FaultKind::Minimum | FaultKind::Maximum | FaultKind::MultipleOf
-    )
+    fault.overrun() == Some(Overrun::Number)
 }
 
 /// The place in a valid `reply` that has just a part of what was too long in an `earlier` one.
 pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option<Fault> {
-    let answer = |text| Finder::new(plan, text).mending().find().ok()?.value;
+    let answer = |text: &str| Finder::new(plan, text).mending().find().ok()?.value;
+    let most = |fault: &Fault| match fault.overrun()? {
+        Overrun::Size(most) => Some(most),
+        Overrun::Number => None,
+    };
     let mut overrun = earlier
         .iter()
-        .filter(|it| it.faults.iter().any(|it| it.most().is_some()))
+        .filter(|it| it.faults.iter().any(|it| most(it).is_some()))
         .peekable();
     let now = overrun.peek().and_then(|_| answer(reply))?;
     overrun.find_map(|attempt| {
-        let before = answer(&attempt.text)?;
+        // It may have been stopped within the string.
+        let quote = if attempt.ending == Ending::Finished { "" } else { "\"" };
+        let before = answer(&format!("{}{quote}", attempt.text))?;
         attempt.faults.iter().find_map(|fault| {
-            let (most, mut pointer) = (fault.most()?, before.pointer_to(fault.offset()));
-            if fault.kind() == FaultKind::MaxItems {
+            let (most, mut pointer) = (most(fault)?, before.pointer_to(fault.offset()));
+            if fault.kind() == FaultKind::MaxItems && before.follow(&pointer).at >= fault.offset() {
                 // The fault stands at the entry too many.
                 pointer.truncate(pointer.rfind('/')?);
             }
             let part = now.follow(&pointer);
             // What leaves half of its room unused was not cut by the bound.
             size_as_part(part, before.follow(&pointer)).filter(|size| 2 * size > most)?;
-            let reason = format!("cut short to fit, since it was {}", fault.reason());
+            let unit = if part.as_str().is_some() { "characters" } else { "items" };
+            let reason = format!("this is only a part of an earlier answer, which was past the maximum of {most} {unit}");
             Some(Fault::new(fault.kind(), part.at, pointer, reason))
         })
     })
@@ -47,9 +52,9 @@ fn size_as_part(part: &Json, whole: &Json) -> Option<usize> {
     match (&part.value, &whole.value) {
         // Prose that ends with a sentence was shortened with care.
         (Value::String(part), Value::String(whole)) => {
-            let start = part.trim_end_matches('…').trim_end_matches("...");
-            (whole.starts_with(start) && !start.ends_with(['.', '!', '?', '。']))
-                .then(|| part.chars().count())
+            let is_sentence = part.ends_with(['.', '!', '?', '。']) && whole.contains(&**part);
+            let is_part = whole.contains(part.trim_end_matches(['…', '.']));
+            (is_part && !is_sentence).then(|| part.chars().count())
         }
         (Value::Array(part), Value::Array(whole)) => count_among(part.iter(), whole.iter()),
         (Value::Object(part), Value::Object(whole)) => count_among(

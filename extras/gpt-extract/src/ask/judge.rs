@@ -14,6 +14,11 @@ pub(super) trait Judge {
 
     fn limits(&self) -> Limits<'_>;
 
+    /// Whether a rejected reply has a number that the form does not allow.
+    fn is_out_of_range(&self, _attempt: &Attempt) -> bool {
+        false
+    }
+
     /// Where a valid `reply` has just a part of what was too long in an `earlier` one.
     fn cut_short(&self, _earlier: &[Attempt], _reply: &str) -> Option<Fault> {
         None
@@ -110,6 +115,16 @@ impl<T> Judge for ByForm<'_, T> {
             max_run,
             judge,
         }
+    }
+
+    fn is_out_of_range(&self, attempt: &Attempt) -> bool {
+        // Without repair, `"45"` is only a string.
+        let hidden = (!self.repairs).then(|| self.extractor.repair(&attempt.text).err());
+        (attempt
+            .faults
+            .iter()
+            .chain(hidden.iter().flatten().flatten()))
+        .any(fitted::is_out_of_range)
     }
 
     fn cut_short(&self, earlier: &[Attempt], reply: &str) -> Option<Fault> {

@@ -154,8 +154,9 @@ impl<'a> Ask<'a> {
         }
     }
 
-    /// Sets whether a streamed reply is dropped at its first fault that repair cannot mend. By default only one that
-    /// runs away is dropped. This saves the rest of a long reply, but the next try is told of just that fault.
+    /// Sets whether a streamed reply is dropped at its first fault that is not [mendable](Fault::is_mendable). By default
+    /// only one that runs away is dropped. This saves the rest of a long reply, but the next try is told of just that fault,
+    /// and it may have been in a draft.
     pub fn stop_early(self, stops_early: bool) -> Self {
         Self {
             stops_early,
@@ -270,8 +271,7 @@ impl<'a> Ask<'a> {
                     });
                 }
             };
-            does_not_fit |=
-                !self.retries_to_fit && attempt.faults.iter().any(fitted::is_out_of_range);
+            does_not_fit |= !self.retries_to_fit && judge.is_out_of_range(&attempt);
             self.tell(|| Progress::Rejected(&attempt));
             conversation.reject(&attempt, self.max_faults);
             let was_cut_off = attempt.ending == Ending::CutOff && !does_not_fit;

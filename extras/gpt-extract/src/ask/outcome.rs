@@ -71,8 +71,8 @@ pub struct AskError {
     pub cause: Cause,
     /// Every try, in order.
     pub attempts: Vec<Attempt>,
-    /// Whether the model's answer is past a bound that it is not asked to meet.
-    pub(super) does_not_fit: bool,
+    /// Whether the loop ended because the model's answer is past a bound, and [may not be changed](super::Ask::retry_to_fit).
+    pub does_not_fit: bool,
 }
 
 impl AskError {
@@ -116,7 +116,7 @@ impl Display for AskError {
             Cause::Invalid => {
                 match self.does_not_fit {
                     true => f.write_str(
-                        "the model's answer does not fit the form, and one that did might be false",
+                        "the model's answer is past a bound; widen the bound, or let the model change its answer with `retry_to_fit`",
                     )?,
                     false => write!(f, "no valid reply in {tries}; the last")?,
                 }

@@ -216,7 +216,8 @@ fn list(first: Answer, others: Vec<Answer>) -> Answer {
         around.extend(line.around);
         values += line.parsed.values;
     }
-    let list = |items: Vec<Json>| Json::new(span.clone(), Value::Array(items.into()));
+    // It has no bracket, and so its place is after its items.
+    let list = |items: Vec<Json>| Json::new(span.end..span.end, Value::Array(items.into()));
     Answer {
         parsed: Parsed {
             liberties,

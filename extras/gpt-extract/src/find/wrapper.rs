@@ -36,6 +36,9 @@ const DENIALS: &[&str] = &[
     "reject",
     "exclu",
     "invalid",
+    "incorrect",
+    "wrong",
+    "draft",
     "schema",
 ];
 

@@ -214,7 +214,7 @@ fn the_schema_that_is_sent_lets_an_overrun_show() {
     assert_eq!(
         roomy["properties"],
         serde_json::json!({
-            "city": {"type": "string", "description": "Must have 1 to 8 characters.", "maxLength": 9},
+            "city": {"type": "string", "description": "Must have 1 to 8 characters.", "maxLength": 24},
             "nights": {"type": "integer", "description": "Must have a value from 1 to 30."},
         })
     );
@@ -235,6 +235,12 @@ fn a_number_out_of_range_is_not_asked_for_again() {
             .ends_with("at /nights (byte 27): too large: the maximum is 30"),
         "{error}"
     );
+
+    for (nights, repairs) in [("45.5", true), ("\"45\"", false)] {
+        let first = replies[0].replace("45", nights);
+        let (answer, _) = run::<Trip>(Ask::new("A trip.").repair(repairs), [&first, replies[1]]);
+        assert!(answer.unwrap_err().does_not_fit);
+    }
 
     let (answer, _) = run::<Trip>(Ask::new("A trip.").retry_to_fit(true), replies);
     assert_eq!(answer.unwrap().value.nights, 30);
@@ -268,6 +274,15 @@ fn a_retry_that_is_only_a_part_of_the_overrun_is_refused() {
             .err()
             .map(|it| it.attempts[1].faults[0].pointer().to_owned());
         assert_eq!(refused.as_deref(), place, "{second}");
+        let (stopped, _) = run::<Memo>(
+            Ask::new("A memo.").stop_early(true),
+            [streamed(&first), streamed(&second)],
+        );
+        assert_eq!(
+            stopped.is_err(),
+            place.is_some() && !second.contains("1, 4"),
+            "{second}"
+        );
         assert!(
             run::<Memo>(Ask::new("A memo.").retry_to_fit(true), [first, second])
                 .0

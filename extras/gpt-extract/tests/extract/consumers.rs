@@ -51,7 +51,7 @@ fn many(count: usize, each: &Value, is_required: bool) -> Value {
 fn openai_gets_nulls_pairs_and_objects_and_the_type_gets_its_value() {
     let orders = Extractor::<Order>::new().consumer(Consumer::OpenAi);
     let contact =
-        json!({"type": "string", "description": "Must have 1 to 20 characters.", "maxLength": 21});
+        json!({"type": "string", "description": "Must have 1 to 20 characters.", "maxLength": 36});
     assert_eq!(
         schema(&orders)["properties"]["contact"],
         json!({"description": "Who to ask.", "anyOf": [contact, {"type": "null"}]})
@@ -386,7 +386,7 @@ fn room_past_a_bound_never_passes_what_the_consumer_takes() {
         schema(&form(object(json!({ "a": inner }), true), consumer))["properties"]["a"].take()
     };
     let text = |most: usize| json!({"type": "string", "maxLength": most});
-    assert_eq!(sent(text(1998), Consumer::LlamaCpp)["maxLength"], 1999);
+    assert_eq!(sent(text(1983), Consumer::LlamaCpp)["maxLength"], 1999);
     assert_eq!(
         sent(text(1999), Consumer::LlamaCpp),
         json!({"type": "string", "description": "Must have at most 1999 characters."})

@@ -279,6 +279,10 @@ fn one_object_a_line_is_a_list() {
             "$A\n$X\n{\"town\": \"Li",
             "$A\n$X\n{Lima, 3}",
         ]);
+    let too_many = of::<Stays>()
+        .repair(&format!("{BERGEN}\n").repeat(6))
+        .unwrap_err();
+    assert_eq!(crate::types::brief(&too_many), ["max_items"]);
     let changes = of::<Stays>()
         .repair(&format!("{BERGEN}\n{TURIN}"))
         .unwrap()

@@ -13,13 +13,14 @@ use super::{
 };
 use crate::keyword::{self, descendants};
 
-const MOST: [&str; 3] = ["maxLength", "maxItems", "maxProperties"];
+/// How much more each bound allows. A model writes whole tokens, and ends its string if the next one has no room.
+const ROOM: [(&str, u64); 3] = [("maxLength", 16), ("maxItems", 1), ("maxProperties", 1)];
 
 /// llama.cpp's grammar ends an integer after 16 digits, unless its range has more.
 const WIDEST: i64 = 9_000_000_000_000_000_000;
 
-/// Moves the bounds of `schema` into its descriptions, and allows one more character, item or member
-/// than each did. If `schema` is a [`view`] for `consumers`, it still is.
+/// Moves the bounds of `schema` into its descriptions, and allows a little more than each did.
+/// If `schema` is a [`view`] for `consumers`, it still is.
 pub fn let_overruns_show(schema: &mut Value, consumers: &[Consumer]) {
     make_monotone(schema);
     let counts_digits =
@@ -31,10 +32,10 @@ pub fn let_overruns_show(schema: &mut Value, consumers: &[Consumer]) {
         }
     }
     for &consumer in consumers {
-        // One more can be past what the consumer takes. The description has the true bound already.
+        // That can be past what the consumer takes. The description has the true bound already.
         for edit in edits(schema, consumer) {
             if let Some(Value::Object(inner)) = schema.pointer_mut(&edit.pointer)
-                && MOST.contains(&edit.keyword.as_str())
+                && ROOM.iter().any(|it| it.0 == edit.keyword)
             {
                 inner.shift_remove(&edit.keyword);
             }
@@ -61,11 +62,14 @@ fn widen(schema: &mut Map<String, Value>, counts_digits: bool) {
         .into_iter()
         .map(|it| it.map_or(f64::INFINITY, f64::abs))
         .fold(0.0, f64::max);
-    let wider = MOST.map(|keyword| {
+    let wider = ROOM.map(|(keyword, more)| {
         let most = schema.get(keyword).filter(|it| !is_vast(keyword, it))?;
-        Some((keyword.to_owned(), Value::from(keyword::count(most)? + 1)))
+        Some((
+            keyword.to_owned(),
+            Value::from(keyword::count(most)? + more),
+        ))
     });
-    for keyword in MOST.into_iter().chain(["maximum"]) {
+    for keyword in ROOM.iter().map(|it| it.0).chain(["maximum"]) {
         loosen_bounds(schema, kin(keyword).into_iter().flatten().copied());
     }
     // Held to this, a model that repeats an item would have to write another.

@@ -65,7 +65,7 @@ pub async fn generate(
         Err(error) => error,
     };
     match error.cause {
-        Cause::Invalid if error.attempts.len() < args.tries.into() => terminal::note(
+        Cause::Invalid if error.does_not_fit => terminal::note(
             "help: the model's answer does not fit the form; --cut-to-fit lets it be changed so that it does",
         ),
         Cause::Invalid | Cause::CutOff => {}
