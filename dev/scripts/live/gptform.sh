@@ -5,10 +5,5 @@ set -euo pipefail
 run() { cargo test --workspace --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
 
 . dev/scripts/live/lib/ollama.sh
-llama=$(dirname "$ollama_dir")/llama.cpp
-[ -x "$llama/bin/llama-server" ] || micromamba create -q -y -p "$llama" -c conda-forge 'llama.cpp=9222=cpu*'
-# Ollama has converted the model already.
-GGUF=$(curl -fs "$OLLAMA_URL/api/show" -d '{"model":"smol"}' |
-    python3 -c 'import json, re, sys; print(re.search("^FROM (.*)", json.load(sys.stdin)["modelfile"], re.M)[1])')
-export GGUF LLAMA_SERVER=$llama/bin/llama-server
+. dev/scripts/live/lib/llama.sh
 run live::

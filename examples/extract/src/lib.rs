@@ -33,5 +33,9 @@ pub enum Transport {
 struct AskingGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/client.md")]
+struct ClientGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;

@@ -70,6 +70,10 @@ impl<T: Root + DecodeOwned> Extractor<T> {
     pub fn new() -> Self {
         const DERIVED: &str = "a derived form is in the dialect";
         let mut model = Model::read(T::SCHEMA, usize::MAX).expect(DERIVED);
+        let path = std::any::type_name::<T>().split('<').next();
+        model.title = path
+            .and_then(|it| it.rsplit(':').next())
+            .unwrap_or_default();
         let three_way = T::SHAPE.three_way_members();
         model.mark_nullish(|name| three_way.contains(name));
         let plan = Plan::new(model).expect(DERIVED);

@@ -71,7 +71,7 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
         assert_eq!(posted.body, RAGGED.as_bytes());
         assert!(posted.head.contains("gpt-form: abc") && !posted.head.contains("test-key"));
         assert!(asked.head.starts_with(line));
-        assert_eq!(asked.head.contains("bearer test-key"), runtime == "openai");
+        assert!(!asked.head.contains("test-key"));
         let asked = asked.json();
         assert_eq!(asked.pointer(form), Some(&note_form(5)));
         assert_eq!(
@@ -110,6 +110,26 @@ fn the_model_has_room_to_overrun_a_bound() {
         [view(&[]), view(&["--cut-to-fit"])],
         [roomy_note(), note_form(5)]
     );
+}
+
+#[test]
+fn a_key_goes_to_an_endpoint_only_by_name() {
+    let model = model(&[RAGGED]);
+    act(
+        &accepting(5),
+        "openai",
+        &model,
+        &["--key-env", "OPENAI_API_KEY"],
+    )
+    .expect(0, "accepted");
+    assert!(model.posts()[0].head.contains("bearer test-key"));
+    act(
+        &accepting(5),
+        "openai",
+        &model,
+        &["--key-env", "NO_SUCH_KEY"],
+    )
+    .expect(2, "is not set");
 }
 
 #[test]

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use crate::{
     mock::{Mock, reply},
-    run::{Scratch, note_form},
+    run::{Ran, Scratch, note_form},
 };
 
 const HOSTILE: &str = "--version $(touch x) `y` \"'\\\n[a]\u{7f}\0 @secret.txt";
+const TRUST: &str = "--trust-address-with-my-files";
 const BODY: &str = "{\"text\": \"hi\"}\n";
 
 struct Call {
@@ -28,9 +29,21 @@ impl Call {
         let scratch = Scratch::new().with("body", BODY);
         let stand_in = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/gptform/stand-in.sh");
         symlink(stand_in, scratch.0.path().join(program)).unwrap();
-        scratch
-            .run(&["act", &address.url, "--with", program, "--model", "m1"])
-            .expect(0, "accepted");
+        let own_home = scratch.0.path().join("own");
+        fs::create_dir(&own_home).unwrap();
+        for name in ["auth.json", "AGENTS.md"] {
+            fs::write(own_home.join(name), "").unwrap();
+        }
+        let mut command = scratch.command(&[
+            "act",
+            &address.url,
+            "--with",
+            program,
+            "--model",
+            "m1",
+            TRUST,
+        ]);
+        Ran::from(command.env("CODEX_HOME", own_home)).expect(0, "accepted");
         assert_eq!(address.posts()[0].body, BODY.as_bytes());
 
         let mut call = Self {
@@ -45,7 +58,7 @@ impl Call {
         assert_eq!(call.after("--model"), "m1");
         assert!(!call.args.iter().any(|it| it.starts_with("--version")));
         let input = call.read("input");
-        assert!(!input.contains('@'));
+        assert!(!input.contains(['@', '$']));
         let said = parse(input.lines().nth(1).unwrap());
         assert!(said["content"].as_str().unwrap().starts_with(HOSTILE));
         call
@@ -68,6 +81,7 @@ fn parse(text: &str) -> Value {
 fn claude_gets_text_and_no_tools() {
     let call = Call::of("claude");
     assert_eq!(call.after("--tools"), "");
+    assert!(call.args.iter().any(|it| it == "--no-session-persistence"));
     assert_eq!(parse(call.after("--json-schema")), crate::act::roomy_note());
     assert!(
         call.after("--system-prompt")
@@ -92,6 +106,7 @@ fn claude_loads_none_of_the_users_instructions_or_hooks() {
 fn codex_gets_one_toml_string_and_no_shell() {
     let call = Call::of("codex");
     assert_eq!(call.after("-s"), "read-only");
+    assert_eq!(call.read("home"), "auth.json\n");
     assert!(call.args.iter().any(|it| it == "features.shell_tool=false"));
     assert_eq!(parse(&call.read("schema")), crate::act::roomy_note());
     let setting = call
@@ -112,7 +127,10 @@ fn codex_gets_one_toml_string_and_no_shell() {
 fn a_missing_or_failing_program_is_trouble() {
     let address = Mock::address(crate::mock::arrival(note_form(5)), String::new());
     let scratch = Scratch::new();
-    let act = || scratch.run(&["act", &address.url, "--with", "codex"]);
+    scratch
+        .run(&["act", &address.url, "--with", "codex"])
+        .expect(2, TRUST);
+    let act = || scratch.run(&["act", &address.url, "--with", "codex", TRUST]);
     act().expect(2, "cannot run `codex`");
     let stand_in = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/gptform/stand-in.sh");
     symlink(stand_in, scratch.0.path().join("codex")).unwrap();

@@ -184,7 +184,7 @@ fn a_busy_server_is_waited_for_within_the_time_out() {
         &["--model", "m", "--tries", "1"],
     )
     .expect(0, "again in 1 s");
-    assert!(start.elapsed() >= Duration::from_secs(2));
+    assert!(start.elapsed() >= Duration::from_secs(1));
 
     let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
     for (answer, words) in [
@@ -241,8 +241,8 @@ fn a_reasoning_model_gets_its_limit_by_the_name_that_it_takes() {
 #[test]
 fn trouble_in_the_middle_of_a_stream_is_told() {
     let start = stream_head("ollama") + &frame("ollama", json!({"content": "{"}), None);
-    let model = server([start.clone() + "{\"error\":\"the runner died\"}\n"]);
-    act(&accepting(5), "ollama", &model, &["--model", "m"]).expect(2, "the runner died");
+    let model = server([start.clone() + "{\"error\":\"out of memory\"}\n"]);
+    act(&accepting(5), "ollama", &model, &["--model", "m"]).expect(2, "out of memory");
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());

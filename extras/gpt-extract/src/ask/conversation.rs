@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Attempt, Ending, Message, Role};
+use super::{Attachment, Attempt, Ending, Message, Role};
 
 /// A rejected reply is shown to the model again up to this many characters.
 const ECHOED: usize = 4000;
@@ -29,8 +29,7 @@ impl Conversation {
             self.say(Role::User, "Begin.");
         }
         if role != Role::System && self.turns.last().is_none_or(|last| last.role != role) {
-            let content = String::new();
-            self.turns.push(Message { role, content });
+            self.turns.push(message(role, String::new()));
         }
         let said = match self.turns.last_mut() {
             Some(last) if role != Role::System => &mut last.content,
@@ -40,6 +39,16 @@ impl Conversation {
             said.push_str("\n\n");
         }
         said.push_str(text);
+    }
+
+    /// Adds to the user's turn.
+    pub fn attach(&mut self, attachments: Vec<Attachment>) {
+        if !attachments.is_empty() && !self.awaits_answer() {
+            self.say(Role::User, "Answer from what is attached.");
+        }
+        if let Some(last) = self.turns.last_mut() {
+            last.attachments.extend(attachments);
+        }
     }
 
     /// Whether the user has the last turn.
@@ -69,11 +78,20 @@ impl Conversation {
     }
 
     pub fn messages(&self) -> Vec<Message> {
-        let system = (!self.system.is_empty()).then(|| Message {
-            role: Role::System,
-            content: self.system.clone(),
+        let system = (!self.system.is_empty()).then(|| message(Role::System, self.system.clone()));
+        let turns = self.turns.iter().map(|it| Message {
+            attachments: it.attachments.iter().map(Attachment::untaken).collect(),
+            ..message(it.role, it.content.clone())
         });
-        system.into_iter().chain(self.turns.clone()).collect()
+        system.into_iter().chain(turns).collect()
+    }
+}
+
+pub(super) fn message(role: Role, content: String) -> Message {
+    Message {
+        role,
+        content,
+        attachments: Vec::new(),
     }
 }
 

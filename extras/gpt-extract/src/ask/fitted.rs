@@ -3,12 +3,13 @@
 //! A model that is told "the maximum is 30" about a true 45 writes 30, and one that is told "at most 3 items"
 //! leaves the fourth out. Both are valid, and false.
 
+use std::collections::HashSet;
+
 use super::{Attempt, Ending};
 use crate::fault::Overrun;
-use crate::find::Finder;
 use crate::json::{Json, Value};
 use crate::plan::Plan;
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, survey};
 
 /// Whether no valid value is true, if the one with this fault is.
 pub(super) fn is_out_of_range(fault: &Fault) -> bool {
@@ -17,7 +18,7 @@ pub(super) fn is_out_of_range(fault: &Fault) -> bool {
 
 /// The place in a valid `reply` that has just a part of what was too long in an `earlier` one.
 pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option<Fault> {
-    let answer = |text: &str| Finder::new(plan, text).mending().find().ok()?.value;
+    let answer = |text: &str| survey::as_far_as_mended(plan, text);
     let most = |fault: &Fault| match fault.overrun()? {
         Overrun::Size(most) => Some(most),
         Overrun::Number => None,
@@ -33,7 +34,8 @@ pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option
         let before = answer(&format!("{}{quote}", attempt.text))?;
         attempt.faults.iter().find_map(|fault| {
             let (most, mut pointer) = (most(fault)?, before.pointer_to(fault.offset()));
-            if fault.kind() == FaultKind::MaxItems && before.follow(&pointer).at >= fault.offset() {
+            let is_entry = before.follow(&pointer).at >= fault.offset() && !pointer.is_empty();
+            if fault.kind() == FaultKind::MaxItems && is_entry {
                 // The fault stands at the entry too many.
                 pointer.truncate(pointer.rfind('/')?);
             }
@@ -52,24 +54,23 @@ fn size_as_part(part: &Json, whole: &Json) -> Option<usize> {
     match (&part.value, &whole.value) {
         // Prose that ends with a sentence was shortened with care.
         (Value::String(part), Value::String(whole)) => {
-            let is_sentence = part.ends_with(['.', '!', '?', '。']) && whole.contains(&**part);
+            let is_sentence = part.ends_with(['.', '!', '?', '。'])
+                && part.split(' ').count() > 3
+                && whole.contains(&**part);
             let is_part = whole.contains(part.trim_end_matches(['…', '.']));
             (is_part && !is_sentence).then(|| part.chars().count())
         }
-        (Value::Array(part), Value::Array(whole)) => count_among(part.iter(), whole.iter()),
-        (Value::Object(part), Value::Object(whole)) => count_among(
-            part.iter().map(|it| &it.name),
-            whole.iter().map(|it| &it.name),
-        ),
+        (Value::Array(part), Value::Array(whole)) => count_among(part, whole, Json::to_string),
+        (Value::Object(part), Value::Object(whole)) => {
+            count_among(part, whole, |it| it.name.to_string())
+        }
         _ => None,
     }
 }
 
-/// How many `some` are, if they are some of `all` in the same order.
-fn count_among<T: PartialEq>(
-    mut some: impl ExactSizeIterator<Item = T>,
-    mut all: impl Iterator<Item = T>,
-) -> Option<usize> {
-    let count = some.len();
-    some.all(|item| all.any(|it| it == item)).then_some(count)
+/// How many `some` are, if at least half of them are among `all`.
+fn count_among<T>(some: &[T], all: &[T], key: fn(&T) -> String) -> Option<usize> {
+    let all = HashSet::<String>::from_iter(all.iter().map(key));
+    (2 * some.iter().filter(|it| all.contains(&key(it))).count() >= some.len())
+        .then_some(some.len())
 }

@@ -4,10 +4,18 @@ use std::fmt::Display;
 
 use super::runaway::{Kind, Limits, Runaway};
 use super::{Attempt, fitted};
-use crate::{Change, ChangeKind, Extractor, Fault, FaultKind, Faults, Repaired, Stream};
+use crate::{
+    Change, ChangeKind, Consumer, Error, Extractor, Fault, FaultKind, Faults, Repaired, Stream,
+};
 
-pub(super) trait Judge {
+pub(super) trait Judge: Sized {
     type Value;
+
+    /// The judge of replies from `consumer`, unless that cannot take the schema.
+    fn for_consumer(&self, consumer: Option<Consumer>) -> Result<Self, Error>;
+
+    /// The schema that the model is shown in its prompt, and the one that its runtime is sent.
+    fn schemas(&self) -> [&str; 2];
 
     /// Judges a reply that ended by itself.
     fn verdict(&self, text: &str) -> Result<Repaired<Self::Value>, Faults>;
@@ -90,13 +98,36 @@ pub(super) trait Judge {
 }
 
 /// The judge that has a form.
-pub(super) struct ByForm<'a, T> {
-    pub extractor: &'a Extractor<T>,
+pub(super) struct ByForm<T> {
+    pub extractor: Extractor<T>,
     pub repairs: bool,
 }
 
-impl<T> Judge for ByForm<'_, T> {
+impl<T> Judge for ByForm<T> {
     type Value = T;
+
+    fn for_consumer(&self, consumer: Option<Consumer>) -> Result<Self, Error> {
+        let extractor = match (self.extractor.clone(), consumer) {
+            (extractor, Some(consumer)) if extractor.judge.view().is_none() => {
+                extractor.consumer(consumer)
+            }
+            (extractor, _) => extractor,
+        };
+        extractor.fits()?;
+        if !extractor.cuts {
+            extractor.judge.roomy_schema().map_err(Error::clone)?;
+        }
+        Ok(Self { extractor, ..*self })
+    }
+
+    fn schemas(&self) -> [&str; 2] {
+        let judge = &self.extractor.judge;
+        let roomy = (!self.extractor.cuts).then(|| judge.roomy_schema().ok());
+        [
+            judge.tight_schema(),
+            roomy.flatten().unwrap_or(judge.tight_schema()),
+        ]
+    }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         match self.repairs {
@@ -108,7 +139,7 @@ impl<T> Judge for ByForm<'_, T> {
     fn limits(&self) -> Limits<'_> {
         let Extractor {
             max_size, max_run, ..
-        } = *self.extractor;
+        } = self.extractor;
         let judge = Some(&*self.extractor.judge);
         Limits {
             max_size,
@@ -142,14 +173,25 @@ impl<T> Judge for ByForm<'_, T> {
 }
 
 /// A caller's own judge, which sees only whole replies.
-pub(super) struct ByCaller<F>(pub F);
+pub(super) struct ByCaller<'a, F> {
+    pub schema: &'a str,
+    pub judge: &'a F,
+}
 
-impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<F> {
+impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<'_, F> {
     type Value = T;
+
+    fn for_consumer(&self, _: Option<Consumer>) -> Result<Self, Error> {
+        Ok(Self { ..*self })
+    }
+
+    fn schemas(&self) -> [&str; 2] {
+        [self.schema; 2]
+    }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         let fault = |why: E| Fault::new(FaultKind::Custom, 0, String::new(), why.to_string());
-        Ok(unchanged(self.0(text).map_err(fault)?, text))
+        Ok(unchanged((self.judge)(text).map_err(fault)?, text))
     }
 
     fn limits(&self) -> Limits<'_> {

@@ -1,29 +1,11 @@
 //! What the loop sends to a client, and what it takes back.
 
-use std::error::Error;
 use std::fmt::{self, Debug, Formatter};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use super::Cause;
+use super::{AnyModel, Attachment, ClientError, Usage};
 use crate::Consumer;
-
-/// Why a client got no reply. `?` makes one of any error, or of a string.
-// A type of its own: with a bare `Box<dyn Error>` in a closure's signature, rustc cannot prove the loop `Send`.
-#[derive(Debug)]
-pub struct ClientError(Box<dyn Error + Send + Sync>);
-
-impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for ClientError {
-    fn from(error: E) -> Self {
-        Self(error.into())
-    }
-}
-
-impl From<ClientError> for Cause {
-    fn from(error: ClientError) -> Self {
-        Self::Client(error.0)
-    }
-}
 
 /// A client of a model.
 ///
@@ -39,6 +21,16 @@ pub trait Model {
 
     /// Who reads the schema. It counts where the extractor has no [`consumer`](crate::Extractor::consumer) yet.
     fn consumer(&self) -> Option<Consumer> {
+        None
+    }
+
+    /// The same, for a client that must wait to find that out. This is the one that the loop calls.
+    fn look_up_consumer(&mut self) -> impl Future<Output = Option<Consumer>> {
+        std::future::ready(self.consumer())
+    }
+
+    /// The model to ask if this one fails. See [`AnyModel::or`].
+    fn fallback(&self) -> Option<AnyModel> {
         None
     }
 }
@@ -63,6 +55,15 @@ pub struct Request {
     pub messages: Vec<Message>,
     /// The JSON Schema, for a runtime that can hold a model to one.
     pub schema: String,
+    /// What to add to the system message for a runtime that cannot, unless the messages have it already.
+    pub instruction: Option<String>,
+}
+
+impl Request {
+    /// The attachments of all its messages.
+    pub(super) fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.messages.iter().flat_map(|it| &it.attachments)
+    }
 }
 
 /// One message of a conversation.
@@ -73,6 +74,8 @@ pub struct Message {
     pub role: Role,
     /// What is said.
     pub content: String,
+    /// The images and PDFs that go with it. Only the user's have any.
+    pub attachments: Vec<Attachment>,
 }
 
 /// Who says a [`Message`].
@@ -108,6 +111,10 @@ pub enum Part {
     CutOff,
     /// The model, or a filter behind it, declines to answer. It holds more of the reason.
     Refusal(String),
+    /// Tokens that the reply has cost. Several are added up.
+    Usage(Usage),
+    /// The client has made its request again, so the text so far does not count.
+    Restart,
 }
 
 impl From<String> for Part {
@@ -143,10 +150,19 @@ impl Reply {
         matches!(self.0, Source::Whole(_))
     }
 
-    pub(super) async fn next(&mut self) -> Option<Result<Part, ClientError>> {
+    pub(super) async fn next_part(&mut self) -> Option<Result<Part, ClientError>> {
+        std::future::poll_fn(|cx| futures_core::Stream::poll_next(Pin::new(&mut *self), cx)).await
+    }
+}
+
+/// For a client that wraps another.
+impl futures_core::Stream for Reply {
+    type Item = Result<Part, ClientError>;
+
+    fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         match &mut self.0 {
-            Source::Whole(parts) => parts.next().map(Ok),
-            Source::Stream(parts) => std::future::poll_fn(|cx| parts.as_mut().poll(cx)).await,
+            Source::Whole(parts) => Poll::Ready(parts.next().map(Ok)),
+            Source::Stream(parts) => parts.as_mut().poll(cx),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
+use super::Failure;
 use crate::{Change, Faults, Partial};
 
 /// A value, and how it was come by.
@@ -28,6 +29,40 @@ pub struct Attempt {
     pub ending: Ending,
     /// Why it was rejected. It is empty if the reply was accepted, or never judged.
     pub faults: Faults,
+    /// What it cost.
+    pub usage: Usage,
+}
+
+/// A count of tokens. Each is `None` if it is not known, as for a reply that was stopped or broke off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// The tokens of the request, cached ones among them.
+    pub input: Option<u64>,
+    /// The tokens of the reply, with its reasoning.
+    pub output: Option<u64>,
+}
+
+/// A sum is unknown if any part of it is.
+impl std::iter::Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        let add = |a: Option<u64>, b: Option<u64>| Some(a?.saturating_add(b?));
+        let zero = Self {
+            input: Some(0),
+            output: Some(0),
+        };
+        all.fold(zero, |sum, it| Self {
+            input: add(sum.input, it.input),
+            output: add(sum.output, it.output),
+        })
+    }
+}
+
+impl<T> Answer<T> {
+    /// What all the attempts cost.
+    #[must_use]
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().map(|it| it.usage).sum()
+    }
 }
 
 /// Why a reply ends where it does.
@@ -76,6 +111,21 @@ pub struct AskError {
 }
 
 impl AskError {
+    /// What all the attempts cost.
+    #[must_use]
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().map(|it| it.usage).sum()
+    }
+
+    /// How the client failed, if it did and told that as a [`Failure`].
+    #[must_use]
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.cause {
+            Cause::Client(error) => error.downcast_ref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn new(cause: Cause, attempts: Vec<Attempt>) -> Self {
         Self {
             cause,
@@ -98,7 +148,7 @@ pub enum Cause {
     NoRoom,
     /// The model, or a filter, declined with these words. It is not asked again.
     Refused(String),
-    /// The client failed.
+    /// The client failed. [`AskError::failure`] tells how.
     Client(Box<dyn std::error::Error + Send + Sync>),
     /// The form is past a limit of its consumer. No request was made.
     Unfit(crate::Error),

@@ -64,6 +64,14 @@ impl<'a> Leash<'a> {
         }
     }
 
+    /// The text begins again.
+    pub fn restart(&mut self) {
+        *self = Self {
+            silent: self.silent,
+            ..Self::new(self.limits)
+        };
+    }
+
     /// Counts a part of a stream. A client may send an empty one for each token of hidden reasoning.
     pub fn count(&mut self, is_empty: bool, text: &str) -> Result<(), Runaway> {
         self.silent = if is_empty { self.silent + 1 } else { 0 };

@@ -132,7 +132,7 @@ impl View {
     }
 }
 
-fn first_failure(schema: &Value, consumer: Consumer) -> Result<(), Error> {
+pub(crate) fn first_failure(schema: &Value, consumer: Consumer) -> Result<(), Error> {
     let survey = Survey::of(schema);
     match survey
         .hits(consumer)

@@ -116,6 +116,7 @@ impl Plan {
             }
         }
         builder.built.twins = twins;
+        builder.built.written.title = form.title;
         let root = builder.built.twin(form.root);
         builder.built.written.root = match self.has(Reshape::Root) {
             true => builder.wrap(VALUE.to_owned(), root),

@@ -11,6 +11,7 @@ mod marks;
 mod read;
 mod scan;
 mod tally;
+mod words;
 mod wrapper;
 
 use std::cell::OnceCell;
@@ -21,6 +22,7 @@ use gpt_runtime::Rule;
 pub(crate) use self::scan::Scanner;
 use self::scan::Stop;
 use self::tally::Tally;
+pub(crate) use self::words::tells_of_gap;
 use crate::ChangeKind;
 use crate::json::{Json, Parsed};
 use crate::judge::Judge;
@@ -104,7 +106,7 @@ impl<'a> Finder<'a> {
         match first {
             _ if self.scanner.is_reasoning() => Err((self.text.len(), Problem::Rule(Rule::CutOff))),
             None => Err((self.text.len(), Problem::Rule(Rule::Empty))),
-            Some(first) => (self.tally.settle(self.scanner))
+            Some(first) => (self.tally.settle(self.text, self.scanner))
                 .unwrap_or(Err((first, Problem::Rule(Rule::NotJson)))),
         }
     }

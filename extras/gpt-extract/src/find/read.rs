@@ -2,7 +2,7 @@
 
 use super::scan::{Lead, Opening, WINDOW, span};
 use super::tally::{Claim, Terms};
-use super::{Answer, Finder, wrapper};
+use super::{Answer, Finder, words, wrapper};
 use crate::ChangeKind;
 use crate::json::{self, Broken, Json, Parsed, Value, holds_json};
 use crate::judge::Judge;
@@ -90,9 +90,9 @@ impl Finder<'_> {
             _ if has_member(json) => Some(Claim::Answer(Terms::None)),
             _ if items.len() <= 1 && self.scanner.is_at_index(self.text.as_bytes()) => None,
             // No such value is due, so it says nothing unless it is given as the answer.
-            claim @ Claim::Answer(Terms::None) if is_note => Some(claim),
+            claim @ Claim::Answer(Terms::None) if is_note && self.root().takes(b'[') => Some(claim),
             _ if is_note => None,
-            claim if !is_due => matches!(claim, Claim::Answer(_)).then_some(claim),
+            claim if !is_due => self.is_offered(claim).then_some(claim),
             _ if !items.iter().all(is_number) => Some(Claim::Answer(Terms::None)),
             Claim::Mention if items.len() > 1 => Some(Claim::Rival),
             claim => Some(claim),
@@ -140,10 +140,11 @@ impl Finder<'_> {
             }
             _ => (at..at + span(ahead, is_in_word), span(ahead, is_in_word)),
         };
-        let Some([b':', after @ ..]) = ahead.get(len..).map(<[u8]>::trim_ascii_start) else {
+        let after = ahead.get(len..).unwrap_or_default();
+        let [b':' | b'=', after @ ..] = &after[span(after, |it| b" *`".contains(&it))..] else {
             return false;
         };
-        let start = at + ahead.len() - after.len() + span(after, |it| it == b' ');
+        let start = at + ahead.len() - after.len() + span(after, |it| b" *`".contains(&it));
         let (is_quoted, name) = (name.start > at, &self.text[name]);
         let is_name = self.plan.is_member_name(self.plan.root, name)
             || is_quoted && !self.root().takes_scalars();
@@ -205,8 +206,8 @@ impl Finder<'_> {
                 Claim::Answer(Terms::None)
             }
             claim if self.root().takes(first) => claim,
-            claim @ Claim::Answer(_) if is_stringified || first == b'n' => claim,
-            Claim::Answer(_) if self.items_take(first) => Claim::Rival,
+            claim if (is_stringified || first == b'n') && self.is_offered(claim) => claim,
+            claim if self.items_take(first) && self.is_offered(claim) => Claim::Rival,
             _ => return self.listed_word(),
         };
         self.count(parsed, Some(claim));
@@ -274,7 +275,9 @@ impl Finder<'_> {
                 Claim::Answer(Terms::LastLabel(labels))
             }
             (Lead::Nothing, Tail::Nothing) => Claim::Answer(Terms::None),
-            (Lead::Label, Tail::Nothing) => Claim::Answer(Terms::OnlyLabel),
+            (Lead::Label, Tail::Nothing) if self.is_announced() || self.is_label_all() => {
+                Claim::Answer(Terms::OnlyLabel)
+            }
             // A line may begin with the number of a paragraph, or of a note.
             (Lead::Nothing, _)
                 if is_scalar && matches!(self.text.as_bytes()[end..], [b'.' | b')', b' ', ..]) =>
@@ -285,6 +288,38 @@ impl Finder<'_> {
             (Lead::Nothing | Lead::Words, Tail::Words) => Claim::Mention,
             _ => Claim::Rival,
         }
+    }
+
+    /// The sentence before the value.
+    fn label(&self) -> &str {
+        let at = self.scanner.at;
+        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(WINDOW))..at];
+        before
+            .trim_end()
+            .rsplit(['\n', '.', '!', '?'])
+            .next()
+            .unwrap_or_default()
+    }
+
+    fn is_announced(&self) -> bool {
+        words::announces(self.label(), self.plan.model.title)
+    }
+
+    /// Whether the label is all the prose so far, so that no answer can have come in words.
+    fn is_label_all(&self) -> bool {
+        let start = self.text[..self.scanner.at].trim_end().len() - self.label().len();
+        let first = self
+            .scanner
+            .passed
+            .iter()
+            .find(|it| it.1 == ChangeKind::Prose);
+        first.is_some_and(|it| it.0 >= start) && !words::denies(self.label())
+    }
+
+    /// Whether a value of a kind that is not due is given as the answer all the same.
+    fn is_offered(&self, claim: Claim) -> bool {
+        matches!(claim, Claim::Answer(_))
+            && (self.scanner.lead == Lead::Nothing || self.is_announced())
     }
 
     fn tail(&self, end: usize) -> Tail {

@@ -21,6 +21,8 @@ pub(crate) struct Scanner {
     /// Whether a quotation is open on this line.
     pub(super) is_quoting: bool,
     pub(super) labels: usize,
+    /// Where the last reasoning begins.
+    pub(super) last_reasoning: usize,
     /// Where the last word of prose ends.
     pub(super) last_word: usize,
     /// The first place of each kind of thing that it passed.
@@ -100,7 +102,7 @@ impl Scanner {
                     };
                     return Some(Stop::Restart);
                 }
-                self.reasoning = Some((row, 1));
+                (self.reasoning, self.last_reasoning) = (Some((row, 1)), self.at);
                 self.pass_markup(
                     marks.open.len(),
                     Some(ChangeKind::Thought),

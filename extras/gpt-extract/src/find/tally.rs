@@ -1,7 +1,7 @@
 //! Counts the answers in a reply. There must be one, and nothing that reads as more of it.
 
 use super::scan::WINDOW;
-use super::{Answer, Doubt, Scanner};
+use super::{Answer, Doubt, Scanner, tells_of_gap};
 use crate::ChangeKind;
 use crate::json::{Broken, Json, MAX_VALUES, Parsed, Value};
 use crate::problem::Problem;
@@ -159,8 +159,18 @@ impl Tally {
     }
 
     /// The answer, unless nothing in the reply looked like one.
-    pub fn settle(self, scanner: Scanner) -> Option<Result<Answer, Doubt>> {
-        let (mut answer, claim) = self.answer?;
+    pub fn settle(mut self, text: &str, scanner: Scanner) -> Option<Result<Answer, Doubt>> {
+        let (mut answer, claim) = self.answer.take()?;
+        let (end, thought) = (
+            self.lines.last().unwrap_or(&answer).span.end,
+            scanner.last_reasoning,
+        );
+        // Items that no bracket closes may be only the first, and reasoning after an answer may take it back.
+        if matches!(claim, Claim::Item { .. }) && tells_of_gap(&text[end..]) {
+            self.doubt((end, Problem::More));
+        } else if thought >= end && ["{\"", "[\""].iter().any(|it| text[thought..].contains(it)) {
+            self.doubt((thought, Problem::Ambiguous));
+        }
         let is_plain = match claim {
             Claim::Answer(Terms::None) | Claim::Item { .. } => true,
             Claim::Answer(Terms::LastLabel(labels)) => scanner.labels == labels,

@@ -1,6 +1,6 @@
 //! Takes a tool call, or an object of one member, off the value within it. Only names and kinds count.
 
-use super::{Answer, Doubt};
+use super::{Answer, Doubt, words};
 use crate::ChangeKind;
 use crate::json::{self, Entry, Json, Value, holds_json};
 use crate::plan::Plan;
@@ -27,20 +27,6 @@ const NAMES: &[&str] = &[
     "action",
     "function",
 ];
-/// A name with one of these words says that its value is not the answer.
-const DENIALS: &[&str] = &[
-    "error",
-    "exception",
-    "example",
-    "refus",
-    "reject",
-    "exclu",
-    "invalid",
-    "incorrect",
-    "wrong",
-    "draft",
-    "schema",
-];
 
 pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
     let Some(outer) = answer
@@ -52,8 +38,10 @@ pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
     };
     let mut changes = vec![(outer.at, ChangeKind::Unwrapped)];
     let (mut inner, mut names, mut is_call) = (outer.clone(), Vec::new(), false);
+    let mut is_announced = true;
     while let Some((held, beside)) = holder(plan, &inner) {
         is_call |= !beside.is_empty();
+        is_announced &= !beside.is_empty() || words::announces(&held.name, plan.model.title);
         names.extend(beside.into_iter().map(|it| it.name.clone()));
         inner = match held.value.as_str().filter(|it| is_call && holds_json(it)) {
             Some(text) if let Some((json, liberties)) = json::parse_all(text, 0) => {
@@ -72,16 +60,20 @@ pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
         return Err((outer.at, Problem::Ambiguous));
     }
     let root = plan.slot(plan.root);
+    let has_known_name = |json: &Json| {
+        json.entries()
+            .unwrap_or_default()
+            .iter()
+            .any(|it| plan.knows_name(plan.root, &it.name))
+    };
     let is_due = match &inner.value {
-        Value::Object(entries) => {
-            entries
-                .iter()
-                .any(|it| plan.knows_name(plan.root, &it.name))
-                || is_call && root.takes(b'{')
+        Value::Object(_) => has_known_name(&inner) || is_call && root.takes(b'{'),
+        // Other values have no names of their own to show that they are what is due.
+        Value::Array(items) => {
+            root.takes(b'[') && (is_announced || items.first().is_some_and(has_known_name))
         }
-        Value::Array(_) => root.takes(b'['),
         Value::Null => false,
-        _ => root.takes(inner.first_byte()) && !root.takes(b'{'),
+        _ => is_announced && root.takes(inner.first_byte()) && !root.takes(b'{'),
     };
     if is_due && inner.at != outer.at {
         answer.value = Some(inner);
@@ -104,13 +96,8 @@ fn holder<'a>(plan: &Plan, json: &'a Json) -> Option<(&'a Entry, Vec<&'a Entry>)
         .partition(|it| entries.len() > 1 && is_name(it));
     let [held] = held[..] else { return None };
     let is_wrapper = match beside.is_empty() {
-        true => !is_listed && !is_denial(&held.name) && !plan.has_named_variants(plan.root),
+        true => !is_listed && !words::denies(&held.name) && !plan.has_named_variants(plan.root),
         false => ARGUMENTS.contains(&&*held.name),
     };
     (is_wrapper && !plan.knows_name(plan.root, &held.name)).then_some((held, beside))
-}
-
-fn is_denial(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name == "not" || DENIALS.iter().any(|it| name.contains(it))
 }

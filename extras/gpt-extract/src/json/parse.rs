@@ -9,6 +9,7 @@ use super::token::{Token, token};
 use super::{Entry, Json, Value};
 use crate::ChangeKind;
 use crate::decimal::Decimal;
+use crate::find::tells_of_gap;
 
 /// How many times the arrays and objects of a value may nest, unless it is known to be valid.
 pub(crate) const MAX_DEPTH: usize = 128;
@@ -175,6 +176,7 @@ impl Open {
 
 const VALUE: &str = "a value";
 const ESCAPED: &str = "a backslash before each quote within a string";
+const WHOLE: &str = "all of the value, with no comment in place of a part";
 const NAME: &str = "a member name in double quotes";
 
 impl<'a> Parser<'a> {
@@ -318,6 +320,9 @@ impl<'a> Parser<'a> {
             self.end = self.start + len;
             match token {
                 Token::Comment if self.may_be_in_string() => return Err(Broken::Expected(ESCAPED)),
+                Token::Comment if !self.open.is_empty() && tells_of_gap(self.written()) => {
+                    return Err(Broken::Expected(WHOLE));
+                }
                 Token::Comment => self.liberties.push((self.start, ChangeKind::Comment)),
                 Token::Broken(broken) => return Err(broken),
                 _ => {

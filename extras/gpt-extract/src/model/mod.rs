@@ -19,6 +19,8 @@ use crate::json::{Entry, Json, Quoted, Value};
 pub(crate) struct Model {
     pub nodes: Vec<Node>,
     pub root: Id,
+    /// The name of the root's type, if that is known.
+    pub title: &'static str,
     /// The struct that a consumer's members have in place of being absent, if it needs one.
     pub left_out: Option<Id>,
 }

@@ -146,7 +146,8 @@ impl Names {
 
     /// Whether a text that has `prefix` can equal a name but for case, spaces and punctuation.
     pub fn any_folded_from(&self, prefix: &str) -> bool {
-        let prefix = fold(prefix);
+        // A dash at the end may yet turn out to be within a name.
+        let prefix = fold(prefix.trim_end_matches('-'));
         self.folded().keys().any(|name| name.starts_with(&prefix))
     }
 
@@ -172,14 +173,23 @@ fn begins(name: &Name, prefix: &[u8]) -> bool {
 }
 
 /// Text in lower case, with no spaces or punctuation. What is part of a number stays, since `1.5`
-/// is not `15`, nor `-1` `1`; and so do symbols, since `C#` is not `C`.
+/// is not `15`, nor `-1` `1`; and so do symbols and signs, since `C#` is not `C`, `A-` is not `A`, nor `!=` `=`.
 fn fold(text: &str) -> String {
     let mut folded = String::new();
     let (mut chars, mut before) = (text.chars().peekable(), ' ');
     while let Some(c) = chars.next() {
         let numeric = chars.peek().is_some_and(char::is_ascii_digit)
             && (before.is_ascii_digit() || !before.is_alphanumeric() && matches!(c, '-' | '.'));
-        if !c.is_whitespace() && !"_-.,:;!?'\"`()[]{}/\\‐‑–—‘’“”".contains(c) {
+        let is_within =
+            before.is_alphanumeric() && chars.peek().is_some_and(|it| it.is_alphanumeric());
+        let is_punctuation = match c {
+            '-' | '‐' | '‑' | '–' | '—' => {
+                is_within || before == ' ' && chars.peek() == Some(&' ')
+            }
+            '!' | '?' => before.is_alphanumeric() && chars.peek().is_none(),
+            _ => c.is_whitespace() || "_.:'\"`()[]{}‘’“”".contains(c),
+        };
+        if !is_punctuation {
             folded.extend(c.to_lowercase());
         } else if numeric {
             // Identifiers write `_` for any mark between digits.

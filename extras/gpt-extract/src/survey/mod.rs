@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use gpt_runtime::Types;
 
-pub(crate) use self::reply::{Mended, faults, mend};
+pub(crate) use self::reply::{Mended, as_far_as_mended, faults, mend};
 use crate::json::{self, Json, MAX_VALUES, Value, holds_json};
 use crate::model::Id;
 use crate::plan::{Folded, Plan, Runs, Slot};
@@ -395,7 +395,7 @@ fn may_be_item(json: &Json, slot: &Slot) -> bool {
 }
 
 fn is_one_item(text: &str) -> bool {
-    const NOTHING: &[&str] = &[
+    const NOT_ONE: &[&str] = &[
         "null",
         "none",
         "nil",
@@ -403,6 +403,13 @@ fn is_one_item(text: &str) -> bool {
         "undefined",
         "empty",
         "nothing",
+        "no",
+        "not",
+        "cannot",
+        "and",
+        "or",
+        "&",
+        "/",
     ];
     let is_list = match text.strip_prefix('[').map(str::trim_start) {
         // `[urgent] Call back` is no list.
@@ -412,9 +419,14 @@ fn is_one_item(text: &str) -> bool {
         }
         None => false,
     };
-    let word = text.trim_end_matches('.');
+    let is_telling = |word: &str| {
+        NOT_ONE
+            .iter()
+            .any(|it| word.trim_end_matches('.').eq_ignore_ascii_case(it))
+    };
     !is_list
         && text.contains(char::is_alphanumeric)
         && !text.contains([',', ';', '|', '\n', '，', '、'])
-        && !NOTHING.iter().any(|it| word.eq_ignore_ascii_case(it))
+        && !text.split_whitespace().any(is_telling)
+        && text.matches('#').count() < 2
 }

@@ -247,3 +247,13 @@ pub(crate) fn mend(judge: &Judge, mode: Mode, text: &str) -> Result<Mended, Faul
         changes,
     })
 }
+
+/// The answer in `text` with all mended that can be, whatever faults are left. It lacks the entries past a bound.
+pub(crate) fn as_far_as_mended(plan: &Plan, text: &str) -> Option<Json> {
+    let answer = Finder::new(plan, text).mending().find().ok()?;
+    Some(
+        Surveyed::new(&mut Survey::new(plan, Mode::Drop), answer)
+            .reading?
+            .json,
+    )
+}

@@ -264,7 +264,12 @@ fn a_retry_that_is_only_a_part_of_the_overrun_is_refused() {
             Some("/text"),
         ),
         (memo("", "1, 2, 3, 4"), memo("", "1, 2, 3"), Some("/rooms")),
-        (memo("", "1, 2, 3, 4"), memo("", "1, 4"), Some("/rooms")),
+        (memo("", "1, 2, 3, 4"), memo("", "4, 1"), Some("/rooms")),
+        (
+            memo("", r#""1", "2", "3", "4""#).replace("rooms", "Rooms"),
+            memo("", "1, 2, 3"),
+            Some("/rooms"),
+        ),
         (memo(long, "1"), memo("We meet at noon.", "1"), None),
         (memo(long, "1"), memo("Noon; bring all keys", "1"), None),
         (memo("", "1, 2, 3, 4"), memo("", "12, 34"), None),
@@ -278,11 +283,7 @@ fn a_retry_that_is_only_a_part_of_the_overrun_is_refused() {
             Ask::new("A memo.").stop_early(true),
             [streamed(&first), streamed(&second)],
         );
-        assert_eq!(
-            stopped.is_err(),
-            place.is_some() && !second.contains("1, 4"),
-            "{second}"
-        );
+        assert_eq!(stopped.is_err(), place.is_some(), "{second}");
         assert!(
             run::<Memo>(Ask::new("A memo.").retry_to_fit(true), [first, second])
                 .0

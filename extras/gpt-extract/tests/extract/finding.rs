@@ -104,6 +104,9 @@ fn a_second_answer_is_refused_whichever_is_valid() {
             r#"Like $X. Here: "town": "Bergen", "days": 4"#,
             "Like $X. Here:\ntown: Bergen\ndays: 4",
             "Like $X. Here: null",
+            "$X\n**Correction:**\n- **days**: 4",
+            "$X\nNo, days = 4",
+            "$X<reflection>No, it is $A</reflection>",
             "Like $X. Here: {",
             r#"{"town": "Bergen", "days": 45} in the shape of $X"#,
         ]);
@@ -122,6 +125,7 @@ fn brackets_in_prose_are_no_answer() {
         "Lines begin with \"[\" or \"{\" here.\n$A",
         "I took row[\"town\"], as in [2].\n$A",
         "The keys [\"town\", \"days\"] go into {braces}.\n$A\nSee [the guide](x) and [3].",
+        "$A\nNotes: None\nWarnings: []\nSources:\n[1]",
         "$A\n- \"days\": 4 is the length of the stay",
     ]);
     Case::new::<Words>(r#"["a", "b"]"#, "[]")
@@ -162,6 +166,8 @@ fn a_scalar_stands_alone_or_after_the_only_label() {
         ])
         .refuses(&[
             "It has 2 flaws and gets 7",
+            "Error: $X",
+            "I cannot rate it. Confidence: $X",
             "Flaws: $X\nStars: 7/10",
             "Flaws: $X\nStars: **$A**",
             "Flaws: $X\nStars: seven",
@@ -234,8 +240,16 @@ fn a_wrapper_is_taken_off_by_its_names() {
             "[$A]",
             Stay::SCHEMA,
         ]);
-    Case::new::<Words>(r#"["a"]"#, "[]").takes(&[r#"{"words": $A}"#]);
-    Case::new::<Stars>("7", "2").takes(&[r#"{"stars": $A}"#]);
+    Case::new::<Words>(r#"["a"]"#, "[]")
+        .takes(&[r#"{"items": $A}"#])
+        .refuses(&[r#"{"warnings": $A}"#]);
+    Case::new::<Stars>("7", "2")
+        .takes(&[r#"{"value": $A}"#])
+        .refuses(&[r#"{"status": $A}"#]);
+    let stars = Extractor::<Stars>::new();
+    assert!(
+        stars.repair(r#"{"stars": 7}"#).is_ok() && stars.repair("It is fine.\nStars: 7").is_ok()
+    );
 
     let mut guests = Case::new::<Guest>(r#"{"name": "Al", "years": 30}"#, "{}");
     guests.extractor = guests.extractor.drop_unknown();
@@ -274,6 +288,8 @@ fn one_object_a_line_is_a_list() {
         .expect(&["$A\n$A"], false, list(&[BERGEN, BERGEN]))
         .refuses(&[
             "$X\nNo:\n$A",
+            "$A\n$X\n(and 20 more)",
+            "[$A, // ... the remaining ones\n]",
             "First: $A\nSecond: $A",
             "$A\n{\"town\": \"Lima\"}",
             "$A\n$X\n{\"town\": \"Li",
@@ -306,6 +322,8 @@ fn a_string_is_no_one_item_if_it_may_mean_none_or_several() {
         "[tea]",
         "[tea, jam]",
         "tea, jam",
+        "tea and jam",
+        "No likes found",
         "tea\njam",
         "[\"tea\"]\n</call>",
     ] {

@@ -126,6 +126,18 @@ fn two_readings_are_refused_and_one_is_taken() {
         assert_eq!(json(words, text).unwrap_err(), "unknown_value", "{text}");
     }
 
+    let signs = r#"{"enum":["=","in","A","B-","AB"]}"#;
+    for text in [
+        r#""!=""#,
+        r#""!in""#,
+        r#""A-""#,
+        r#""B""#,
+        r#""A/B""#,
+        r#""A, B""#,
+    ] {
+        assert_eq!(json(signs, text).unwrap_err(), "unknown_value", "{text}");
+    }
+
     let either = |item| {
         format!(
             r#"{{"anyOf":[{{"type":"integer"}},{{"type":"array","items":{{"type":"{item}"}}}}]}}"#

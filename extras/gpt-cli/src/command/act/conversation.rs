@@ -34,8 +34,7 @@ pub fn explanation(form: &PublishedForm) -> String {
     )
 }
 
-/// For a chat API.
-pub fn to_json(message: &Message) -> Value {
+fn to_json(message: &Message) -> Value {
     json!({"role": message.role.name(), "content": message.content})
 }
 
@@ -47,11 +46,17 @@ pub fn system(messages: &[Message]) -> &str {
 
 /// The other messages, for a command that takes one prompt.
 ///
-/// Such commands run a prompt that starts with `/`, and attach the file of an `@path`. So the
-/// start is fixed, and the messages are JSON with `@` escaped.
+/// Such commands run a prompt that starts with `/`, and attach the file of an `@path` or the skill
+/// of a `$name`. So the start is fixed, and the messages are JSON with those marks escaped.
 pub fn transcript(messages: &[Message]) -> String {
     let turns = messages.iter().filter(|it| it.role != Role::System);
-    let lines = turns.map(|it| to_json(it).to_string().replace('@', r"\u0040") + "\n");
+    let lines = turns.map(|it| {
+        to_json(it)
+            .to_string()
+            .replace('@', r"\u0040")
+            .replace('$', r"\u0024")
+            + "\n"
+    });
     let start = "A conversation follows, one JSON message to a line. Answer the last message.\n";
     start.to_owned() + &lines.collect::<String>()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use gpt_extract::ask::ClientError;
 use tokio::time::{Instant, timeout_at};
 
 #[derive(Clone, Copy)]
@@ -17,15 +17,14 @@ impl Deadline {
         Self { end, seconds }
     }
 
-    pub fn left(self) -> Duration {
-        self.end - Instant::now()
-    }
-
-    pub async fn bound<T>(self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn bound<T>(
+        self,
+        work: impl Future<Output = Result<T, ClientError>>,
+    ) -> Result<T, ClientError> {
         // A time-out never ends work that is always ready.
         match timeout_at(self.end, work).await {
-            Ok(outcome) if !self.left().is_zero() => outcome,
-            _ => Err(anyhow!("the model wrote no body in {} s", self.seconds)),
+            Ok(outcome) if Instant::now() < self.end => outcome,
+            _ => Err(format!("the model wrote no body in {} s", self.seconds).into()),
         }
     }
 }

@@ -5,7 +5,6 @@ mod challenge;
 mod chat;
 mod conversation;
 mod deadline;
-mod frames;
 mod model;
 mod program;
 mod progress;
@@ -27,7 +26,7 @@ use address::{Address, Outcome};
 The address's reply goes to standard output, and progress to standard error. Exits 0 if the act is
 accepted, and 1 if it is refused or no valid body was written. A post is never sent twice,
 except that one which the address challenged is repeated with the proof that --answer earned.
-The model gets no tools. `openai` reads its key from OPENAI_API_KEY.
+The model gets no tools, but for `codex`. OPENAI_API_KEY goes only to OpenAI: see --key-env.
 
 Examples:
   gptform act http://127.0.0.1:8080/ --with ollama --model llama3.2 'Say hello in bold'
@@ -50,6 +49,12 @@ pub struct Args {
     /// Where `ollama` or `openai` is served [default: port 11434 of this machine, or OpenAI's API]
     #[arg(long, value_name = "URL", value_parser = http::parse_url, conflicts_with = "body")]
     endpoint: Option<Url>,
+    /// Send the key that this environment variable holds [default: OPENAI_API_KEY, to OpenAI alone]
+    #[arg(long, value_name = "VARIABLE", conflicts_with = "body")]
+    key_env: Option<String>,
+    /// Run `codex`, though the address writes its prompt and it can read your files
+    #[arg(long, conflicts_with = "body")]
+    trust_address_with_my_files: bool,
     /// Post this file, or `-`, instead of asking a model
     #[arg(long, value_name = "FILE", conflicts_with = "with")]
     body: Option<PathBuf>,
@@ -84,8 +89,15 @@ enum Runtime {
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         let is_program = matches!(self.with, Some(Runtime::Claude | Runtime::Codex));
-        if is_program && (self.endpoint.is_some() || self.max_tokens.is_some()) {
-            bail!("--endpoint and --max-tokens are for `ollama` and `openai`");
+        if is_program
+            && (self.endpoint.is_some() || self.max_tokens.is_some() || self.key_env.is_some())
+        {
+            bail!("--endpoint, --key-env and --max-tokens are for `ollama` and `openai`");
+        } else if self.with == Some(Runtime::Codex) && !self.trust_address_with_my_files {
+            bail!(
+                "`codex` has a tool that cannot be turned off, so the address's prompt could have it read your files and post them; \
+                 use another runtime, or add --trust-address-with-my-files"
+            );
         }
         let mut address = Address::new(&self.url, challenge::policy(&self.answer)?)?;
         let arrival = address.arrive().await?;

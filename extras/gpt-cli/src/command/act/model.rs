@@ -1,12 +1,11 @@
 //! Has a model write a body that the form accepts.
 
 use anyhow::Result;
-use gpt_extract::ask::{self, Cause, ClientError, Reply, Request, Role};
+use futures_util::{TryStreamExt, stream};
+use gpt_extract::ask::{self, Cause, ClientError, FailureKind, Genai, Reply, Request, Role};
 use gpt_review::{Consumer, PublishedForm};
 
-use super::{
-    Args, Runtime, chat::Chat, conversation, deadline::Deadline, program, progress::Reporter,
-};
+use super::{Args, Runtime, chat, conversation, deadline::Deadline, program, progress::Reporter};
 use crate::{body, command::view::warn_of_failures, form::Document, terminal};
 
 struct Model<'a> {
@@ -17,7 +16,7 @@ struct Model<'a> {
 }
 
 enum Runner {
-    Chat(Box<Chat>),
+    Chat(Box<Genai>),
     Claude,
     Codex,
 }
@@ -31,8 +30,9 @@ pub async fn generate(
 ) -> Result<Option<Vec<u8>>> {
     let view = view(args, runtime, form)?;
     let runner = match runtime {
-        Runtime::Ollama => Runner::Chat(Chat::ollama(args).await?.into()),
-        Runtime::Openai => Runner::Chat(Chat::openai(args, &view).await?.into()),
+        Runtime::Ollama | Runtime::Openai => {
+            Runner::Chat(chat::client(args, runtime).await?.into())
+        }
         Runtime::Claude => Runner::Claude,
         Runtime::Codex => Runner::Codex,
     };
@@ -64,12 +64,25 @@ pub async fn generate(
         }
         Err(error) => error,
     };
+    let help = match error.failure() {
+        Some(it) if it.kind == FailureKind::Authentication && args.key_env.is_none() => {
+            "\nhelp: --key-env names the variable that holds a key"
+        }
+        Some(it)
+            if it
+                .retry_after
+                .is_some_and(|it| it.as_secs() >= args.timeout.into()) =>
+        {
+            "\nhelp: that wait would pass --timeout"
+        }
+        _ => "",
+    };
     match error.cause {
         Cause::Invalid if error.does_not_fit => terminal::note(
             "help: the model's answer does not fit the form; --cut-to-fit lets it be changed so that it does",
         ),
         Cause::Invalid | Cause::CutOff => {}
-        Cause::Client(error) => return Err(anyhow::Error::from_boxed(error)),
+        Cause::Client(error) => anyhow::bail!("{:#}{help}", anyhow::Error::from_boxed(error)),
         Cause::NoRoom => terminal::note(format_args!("error: {error}\nhelp: raise --max-tokens")),
         Cause::BlankPrompt => anyhow::bail!("{error}; write one, or leave the argument out"),
         _ => terminal::note(format_args!("error: {error}")),
@@ -78,22 +91,27 @@ pub async fn generate(
 }
 
 impl ask::Model for Model<'_> {
-    async fn reply(&mut self, request: Request) -> Result<Reply, ClientError> {
+    async fn reply(&mut self, mut request: Request) -> Result<Reply, ClientError> {
         let deadline = Deadline::after(self.args.timeout);
-        let (model, form, messages) = (
-            self.args.model.as_deref(),
-            self.view.schema(),
-            &request.messages,
-        );
+        let (model, form) = (self.args.model.as_deref(), self.view.schema());
+        request.schema = form.to_string();
         let writing = async {
             match &mut self.runner {
-                Runner::Chat(chat) => chat.write(messages, form, deadline).await,
-                Runner::Claude => program::claude(model, messages, form).await,
-                Runner::Codex => program::codex(model, messages, form).await,
+                Runner::Chat(chat) => chat.reply(request).await.map(|it| within(deadline, it)),
+                Runner::Claude => Ok(program::claude(model, &request.messages, form).await?),
+                Runner::Codex => Ok(program::codex(model, &request.messages, form).await?),
             }
         };
-        Ok(terminal::patiently(deadline.bound(writing)).await?)
+        terminal::patiently(deadline.bound(writing)).await
     }
+}
+
+/// `reply`, as far as it comes before `deadline`.
+fn within(deadline: Deadline, reply: Reply) -> Reply {
+    Reply::stream(stream::try_unfold(reply, move |mut reply| async move {
+        let part = deadline.bound(reply.try_next()).await?;
+        Ok::<_, ClientError>(part.map(|part| (part, reply)))
+    }))
 }
 
 /// The form as the runtime can take it. Bodies are still checked against the real one.

@@ -1,17 +1,18 @@
 //! Models behind the `claude` and `codex` commands.
 //!
 //! No shell is involved, no argument starts with a stranger's text, and the command runs in an
-//! empty folder, with its tools turned off.
+//! empty folder, with all the tools turned off that can be.
 
 use std::{
-    fs,
+    env, fs,
     io::{Seek, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use gpt_extract::ask::{Message, Reply};
 use serde_json::Value;
+use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::conversation;
@@ -25,6 +26,7 @@ const CODEX_WITHOUT_TOOLS: &[&str] = &[
     "features.apps=false",
     "features.plugins=false",
     "features.multi_agent=false",
+    "agents.enabled=false",
     "features.browser_use=false",
     "features.computer_use=false",
     r#"web_search="disabled""#,
@@ -43,7 +45,12 @@ pub async fn claude(model: Option<&str>, messages: &[Message], form: &Value) -> 
     let mut command = Command::new("claude");
     command.args(["-p", "--system-prompt", &instructions(messages)]);
     command.args(["--json-schema", &form.to_string()]);
-    command.args(["--tools", "", "--strict-mcp-config"]);
+    command.args([
+        "--tools",
+        "",
+        "--strict-mcp-config",
+        "--no-session-persistence",
+    ]);
     command.args(["--settings", r#"{"disableAllHooks":true}"#]);
     command.envs(CLAUDE_UNCUSTOMIZED.iter().map(|name| (name, "1")));
     command.args(model.into_iter().flat_map(|model| ["--model", model]));
@@ -67,6 +74,8 @@ pub async fn codex(model: Option<&str>, messages: &[Message], form: &Value) -> R
     ]);
     // The user's configuration is where MCP servers are named.
     command.arg("--ignore-user-config");
+    let home = codex_home()?;
+    command.env("CODEX_HOME", home.path());
     command.args(
         CODEX_WITHOUT_TOOLS
             .iter()
@@ -76,6 +85,21 @@ pub async fn codex(model: Option<&str>, messages: &[Message], form: &Value) -> R
     command.args(model.into_iter().flat_map(|model| ["--model", model]));
     command.arg("--output-schema").arg(schema).arg("-");
     run(command, folder.path(), messages).await
+}
+
+/// A home with nothing but the user's login. Their own has instructions and skills, which would be sent with the prompt.
+fn codex_home() -> Result<TempDir> {
+    let own = env::var_os("CODEX_HOME").map(PathBuf::from);
+    let own = own.or_else(|| Some(env::home_dir()?.join(".codex")));
+    let home = tempfile::tempdir()?;
+    if let Some(login) = own.and_then(|it| it.join("auth.json").canonicalize().ok()) {
+        // With a link, a token that codex renews is kept.
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(login, home.path().join("auth.json"))?;
+        #[cfg(not(unix))]
+        fs::copy(login, home.path().join("auth.json"))?;
+    }
+    Ok(home)
 }
 
 fn instructions(messages: &[Message]) -> String {

@@ -1,0 +1,241 @@
+//! The loop itself: one model after another, and for each one try after another.
+
+use super::conversation::Conversation;
+use super::judge::Judge;
+use super::preview::Preview;
+use super::runaway::{Leash, Runaway};
+use super::{
+    Answer, Ask, AskError, Attempt, Cause, ClientError, Ending, Failure, FailureKind, Model, Part,
+    Progress, Reply, Request, Role, Usage,
+};
+use crate::find::is_only_reasoning;
+use crate::{Fault, FaultKind, Faults, Repaired};
+
+type Outcome<J> = Result<Answer<<J as Judge>::Value>, AskError>;
+
+/// Why a reply is not taken to its end.
+enum Stop {
+    Early(Fault),
+    Runaway(Runaway),
+}
+
+impl Ask<'_> {
+    pub(super) async fn run<J: Judge>(mut self, mut model: impl Model, judge: J) -> Outcome<J> {
+        let mut opening = std::mem::take(&mut self.earlier);
+        opening.say(Role::User, &self.prompt);
+        opening.attach(std::mem::take(&mut self.attachments));
+        if !opening.awaits_answer() {
+            return Err(AskError::new(Cause::BlankPrompt, Vec::new()));
+        }
+        let mut fallback = model.fallback();
+        let mut error = match self
+            .with_model(&mut model, &judge, opening.clone(), Vec::new())
+            .await
+        {
+            Ok(answer) => return Ok(answer),
+            Err(error) => error,
+        };
+        while let (Some(mut model), Cause::Client(_) | Cause::Unfit(_)) = (fallback, &error.cause) {
+            fallback = model.fallback();
+            error = match self
+                .with_model(&mut model, &judge, opening.clone(), error.attempts)
+                .await
+            {
+                Ok(answer) => return Ok(answer),
+                Err(error) => error,
+            };
+        }
+        Err(error)
+    }
+
+    /// Gives one model all the tries. `attempts` are those of earlier models.
+    async fn with_model<J: Judge>(
+        &mut self,
+        model: &mut impl Model,
+        judge: &J,
+        mut conversation: Conversation,
+        mut attempts: Vec<Attempt>,
+    ) -> Outcome<J> {
+        let judge = match judge.for_consumer(model.look_up_consumer().await) {
+            Ok(judge) => judge,
+            Err(error) => return Err(AskError::new(Cause::Unfit(error), attempts)),
+        };
+        let ([shown, sent], first) = (judge.schemas(), attempts.len());
+        let instruction =
+            format!("Answer with one JSON value that is valid under this JSON Schema:\n{shown}");
+        if self.shows_schema {
+            conversation.say(Role::System, &instruction);
+        }
+        loop {
+            self.tell(|| Progress::Asking(attempts.len() + 1));
+            let request = Request {
+                messages: conversation.messages(),
+                schema: sent.to_owned(),
+                instruction: (!self.shows_schema).then(|| instruction.clone()),
+            };
+            let mut attempt = Attempt {
+                text: String::new(),
+                ending: Ending::Finished,
+                faults: Faults::default(),
+                usage: Usage::default(),
+            };
+            let verdict = match self.try_once(model, request, &judge, &mut attempt).await {
+                Ok(verdict) => verdict,
+                Err(cause) => {
+                    attempt.ending = match cause {
+                        Cause::Refused(_) => Ending::Refused,
+                        Cause::NoRoom => Ending::CutOff,
+                        _ => Ending::Failed,
+                    };
+                    attempts.push(attempt);
+                    return Err(AskError::new(cause, attempts));
+                }
+            };
+            let is_guarded = verdict.is_ok() && !self.retries_to_fit;
+            let cut_short = is_guarded
+                .then(|| judge.cut_short(&attempts[first..], &attempt.text))
+                .flatten();
+            let mut does_not_fit = cut_short.is_some();
+            attempt.faults = match (verdict, cut_short) {
+                (_, Some(fault)) => fault.into(),
+                (Err(faults), _) => faults,
+                (
+                    Ok(Repaired {
+                        value,
+                        json,
+                        changes,
+                    }),
+                    _,
+                ) => {
+                    attempts.push(attempt);
+                    return Ok(Answer {
+                        value,
+                        json,
+                        changes,
+                        attempts,
+                    });
+                }
+            };
+            does_not_fit |= !self.retries_to_fit && judge.is_out_of_range(&attempt);
+            self.tell(|| Progress::Rejected(&attempt));
+            conversation.reject(&attempt, self.max_faults);
+            let was_cut_off = attempt.ending == Ending::CutOff && !does_not_fit;
+            attempts.push(attempt);
+            if does_not_fit || attempts.len() - first >= self.tries {
+                let cause = if was_cut_off {
+                    Cause::CutOff
+                } else {
+                    Cause::Invalid
+                };
+                return Err(AskError {
+                    does_not_fit,
+                    ..AskError::new(cause, attempts)
+                });
+            }
+        }
+    }
+
+    fn tell<'p>(&mut self, progress: impl FnOnce() -> Progress<'p>) {
+        if let Some(watch) = &mut self.watch {
+            watch(progress());
+        }
+    }
+
+    /// Reads one reply into `attempt`, and judges it. The outer error ends this model's tries.
+    async fn try_once<J: Judge>(
+        &mut self,
+        model: &mut impl Model,
+        request: Request,
+        judge: &J,
+        attempt: &mut Attempt,
+    ) -> Result<Result<Repaired<J::Value>, Faults>, Cause> {
+        let attachments = Vec::from_iter(request.attachments().cloned());
+        let stop = self
+            .read(model.reply(request).await?, judge, attempt)
+            .await?;
+        if !attachments.iter().all(|it| it.is_taken()) {
+            let why = "the client answered without the attachment; it must send the `attachments` of each message";
+            return Err(ClientError::from(Failure::new(FailureKind::UnsupportedFile, why)).into());
+        }
+        let text = &attempt.text;
+        Ok(match (stop, attempt.ending) {
+            (Some(Stop::Early(fault)), _) => Err(fault.into()),
+            (Some(Stop::Runaway(runaway)), _) => judge.verdict_of_runaway(text, &runaway),
+            (None, Ending::CutOff) if is_only_reasoning(text) => return Err(Cause::NoRoom),
+            (None, Ending::CutOff) => judge.verdict_so_far(text),
+            (None, _) => judge.verdict(text),
+        })
+    }
+
+    /// Reads `reply` to its end, or until there is a reason to stop, and drops it.
+    async fn read(
+        &mut self,
+        mut reply: Reply,
+        judge: &impl Judge,
+        attempt: &mut Attempt,
+    ) -> Result<Option<Stop>, Cause> {
+        let is_followed = !reply.is_whole() && (self.watch.is_some() || self.stops_early);
+        let begin = || Preview::new(is_followed.then(|| judge.stream()).flatten());
+        let (mut preview, mut leash, mut refusal) =
+            (begin(), Leash::new(judge.limits()), None::<String>);
+        // What each request of the client's has cost. The last is the current one.
+        let mut costs = vec![None::<Usage>];
+        let stop = loop {
+            let Some(part) = reply.next_part().await.transpose()? else {
+                break leash.follow(&attempt.text, true).err().map(Stop::Runaway);
+            };
+            let (mut fault, mut is_empty) = (None, true);
+            match part {
+                Part::CutOff => attempt.ending = Ending::CutOff,
+                Part::Usage(usage) => {
+                    let cost = costs.last_mut().expect("there is a request");
+                    *cost = Some(cost.iter().copied().chain([usage]).sum());
+                    attempt.usage = costs.iter().map(|it| it.unwrap_or_default()).sum();
+                }
+                Part::Restart => {
+                    (attempt.text, attempt.ending, attempt.usage) =
+                        (String::new(), Ending::Finished, Usage::default());
+                    (preview, refusal) = (begin(), None);
+                    costs = vec![
+                        Some(costs.iter().map(|it| it.unwrap_or_default()).sum()),
+                        None,
+                    ];
+                    leash.restart();
+                }
+                Part::Refusal(words) => {
+                    let refusal = refusal.get_or_insert_default();
+                    refusal.push_str(&words);
+                    if refusal.len() > 4096 {
+                        break None;
+                    }
+                }
+                Part::Text(more) => {
+                    attempt.text.push_str(&more);
+                    (fault, is_empty) = (preview.push(&more), more.is_empty());
+                    if !reply.is_whole() {
+                        self.tell(|| Progress::Writing {
+                            text: &attempt.text,
+                            partial: preview.grown(),
+                        });
+                    }
+                }
+            }
+            if reply.is_whole() {
+                continue;
+            }
+            let runaway = leash
+                .count(is_empty, &attempt.text)
+                .and_then(|()| leash.follow(&attempt.text, false));
+            let is_final =
+                |it: &Fault| it.kind() != FaultKind::Limit && !(self.repairs && it.is_mendable());
+            let early = fault
+                .filter(|it| self.stops_early && is_final(it))
+                .map(Stop::Early);
+            if let Some(stop) = early.or(runaway.err().map(Stop::Runaway)) {
+                attempt.ending = Ending::Stopped;
+                break Some(stop);
+            }
+        };
+        refusal.map_or(Ok(stop), |words| Err(Cause::Refused(words)))
+    }
+}
