@@ -319,3 +319,42 @@ async fn a_model_that_may_not_be_streamed_is_asked_whole() {
         assert_eq!(once(make("gpt-4o", &server)).await.unwrap().json, HI);
     }
 }
+
+#[tokio::test]
+async fn a_reply_is_taken_only_whole_and_finished() {
+    let piece =
+        |index: u8, content| json!({"choices": [{"index": index, "delta": {"content": content}}]});
+    let (start, end) = (
+        piece(0, json!(r#"{"text":"pay "#)),
+        piece(0, json!(r#"now"}"#)),
+    );
+    let ends = |reason| json!({"choices": [{"delta": {}, "finish_reason": reason}]});
+    for make in [named, through_genai] {
+        let ask = async |middle, reason| {
+            let frames = [
+                start.clone(),
+                middle,
+                end.clone(),
+                ends(reason),
+                json!("[DONE]"),
+            ];
+            let server = Server::giving([Api::Chat.streams(frames, End::Dropped)]);
+            once(make("openai::x", &server))
+                .await
+                .ok()
+                .map(|it| it.value.text)
+        };
+        let parts = piece(0, json!([{"type": "text", "text": "not "}]));
+        assert_eq!(ask(parts.clone(), "stop").await.unwrap(), "pay not now");
+        assert_eq!(ask(parts, "unload").await, None);
+        assert_eq!(ask(piece(1, json!("other ")), "stop").await, None);
+        assert_eq!(
+            ask(json!({"object": "error", "message": "lost"}), "stop").await,
+            None
+        );
+        assert_eq!(ask(json!("<lost>"), "stop").await, None);
+    }
+    let frames = [json!({"message": {"content": HI}, "done": true, "done_reason": ""})];
+    let server = Server::giving([Api::Ollama.streams(frames, End::Dropped)]);
+    assert!(once(named("llama3.2", &server)).await.is_err());
+}

@@ -262,3 +262,66 @@ async fn a_span_has_the_counts_and_none_of_the_text() {
         "{span}"
     );
 }
+
+#[tokio::test]
+async fn every_provider_goes_to_the_endpoint_with_the_name_as_written() {
+    // Whatever is meant for another host ends here.
+    let trap = Server::giving([whole("403 Forbidden", json!({}))]);
+    let proxy = reqwest::Proxy::all(&trap.url)
+        .unwrap()
+        .no_proxy(reqwest::NoProxy::from_string("127.0.0.1"));
+    let http = reqwest::Client::builder().proxy(proxy).build().unwrap();
+    let prefixes = AdapterKind::all().iter().map(|it| it.as_lower_str());
+    for prefix in prefixes.chain(["zai_coding"]) {
+        let server = Server::giving([whole("400 Bad Request", json!({}))]);
+        let model = named(&format!("{prefix}::gemini-x"), &server).http(http.clone());
+        once(model).await.unwrap_err();
+        assert!(
+            server.seen().len() == 1 && trap.seen().is_empty(),
+            "{prefix}"
+        );
+    }
+    for (name, api) in [
+        ("aliyun::qwen3-max", Api::Chat),
+        ("mistral::mistral-medium", Api::Chat),
+        ("gpt-5.1-codex-max", Api::Responses),
+    ] {
+        let server = serving(api);
+        once(named(name, &server).http(http.clone())).await.unwrap();
+        assert_eq!(
+            server.seen()[0].body["model"],
+            name.rsplit("::").next().unwrap()
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_genai_client_that_would_send_it_elsewhere_is_refused() {
+    use gpt_extract::ask::genai::{ServiceTarget, resolver::Endpoint};
+    let (server, other) = (serving(Api::Chat), serving(Api::Chat));
+    let builder =
+        || Client::builder().with_reqwest(reqwest::Client::builder().no_proxy().build().unwrap());
+    let endpoint = Endpoint::from_owned(format!("{}/", other.url));
+    let moved = builder().with_service_target_resolver_fn(move |target| {
+        Ok(ServiceTarget {
+            endpoint: endpoint.clone(),
+            ..target
+        })
+    });
+    for (client, name) in [
+        (moved, "gpt-4o"),
+        (
+            builder().with_adapter_kind(AdapterKind::OpenAI),
+            "ollama::x",
+        ),
+    ] {
+        let error = once(at(
+            &server,
+            Genai::with_client(client.build().unwrap(), name),
+        ))
+        .await
+        .unwrap_err();
+        assert_eq!(error.failure().unwrap().kind, FailureKind::Request);
+        assert!(server.seen().is_empty() && other.seen().is_empty());
+    }
+}

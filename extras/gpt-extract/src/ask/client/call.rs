@@ -23,6 +23,9 @@ use crate::ask::{Attachment, Failure, FailureKind, Message, Part, Reply, Request
 pub(super) const NAME: &str = "answer";
 pub(super) const PURPOSE: &str = "Gives the answer.";
 
+/// Enough to double a context window from the smallest to the largest.
+const MOST_AMENDMENTS: u32 = 16;
+
 /// One request's reply. It ends with an error, or after the model has finished.
 pub(super) type Parts = BoxStream<'static, Result<Part, Trouble>>;
 
@@ -33,7 +36,7 @@ pub(super) struct Learnt {
     pub is_ollama: AtomicBool,
     pub takes_no_stream: AtomicBool,
     pub wants_completion_tokens: AtomicBool,
-    /// The context window to ask Ollama for, or 0 for the model's own. Each change makes it load the model again.
+    /// The largest context window with which Ollama has answered, or 0 for the model's own. Each change makes it load the model again.
     pub window: AtomicU64,
 }
 
@@ -43,6 +46,8 @@ pub(super) struct Job {
     pub route: Route,
     pub messages: Vec<Message>,
     pub schema: Value,
+    /// The context window that this prompt has been found to need.
+    pub window: AtomicU64,
 }
 
 struct Call {
@@ -50,6 +55,7 @@ struct Call {
     parts: Option<Parts>,
     span: Span,
     retries: u32,
+    amendments: u32,
     /// The last failure that said more than that the connection was lost.
     telling: Option<Failure>,
     /// Whether the loop has been given anything of the current request's.
@@ -64,6 +70,7 @@ pub(super) async fn reply(model: &Genai, request: Request) -> Result<Reply, Fail
         job: job.into(),
         parts: None,
         retries: 0,
+        amendments: 0,
         telling: None,
         has_begun: false,
         last_sign: None,
@@ -122,6 +129,7 @@ impl Job {
             route,
             messages,
             schema,
+            window: AtomicU64::new(0),
         })
     }
 
@@ -157,12 +165,12 @@ impl Job {
 
     async fn open(self: Arc<Self>) -> Result<Parts, Trouble> {
         let kind = self.route.kind();
-        if kind == AdapterKind::Ollama || self.model.learnt.is_ollama.load(Relaxed) {
+        let is_plain = kind == AdapterKind::OpenAI && self.model.client.is_none();
+        // genai would send these to their vendors, whatever the endpoint.
+        let ignores_endpoint = matches!(kind, AdapterKind::Zai | AdapterKind::Baidu);
+        if self.route.is_ollama() || self.model.learnt.is_ollama.load(Relaxed) {
             ollama::open(self).await
-        } else if kind == AdapterKind::OpenAI
-            && self.route.is_elsewhere
-            && self.model.client.is_none()
-        {
+        } else if self.route.is_elsewhere && (is_plain || ignores_endpoint) {
             direct::open(self).await
         } else {
             hosted::open(self).await
@@ -187,16 +195,19 @@ impl Job {
         }
     }
 
-    /// Notes that the server is Ollama if `frame` shows that, so that its own API is asked.
-    pub fn check_server(&self, frame: &Value) -> Result<(), Trouble> {
-        if !frame::is_ollamas(frame) || self.route.kind() == AdapterKind::Ollama {
+    /// Notes that the server is Ollama if `frame` shows that, so that its own API is asked. Refuses a second reply.
+    pub fn check_frame(&self, frame: &Value) -> Result<(), Trouble> {
+        if frame::has_second_reply(frame) {
+            let why = "it sends several replies to one request; leave `n` or `candidateCount` out";
+            return Err(Failure::new(FailureKind::Request, why).into());
+        } else if !frame::is_ollamas(frame) || self.route.is_ollama() {
             return Ok(());
         }
         self.model.learnt.is_ollama.store(true, Relaxed);
         Err(Trouble::new(
             FailureKind::Request,
             Remedy::Amended,
-            "the server is Ollama",
+            "the server is Ollama, which would cut a long prompt, but its own API does not answer there",
         ))
     }
 }
@@ -279,7 +290,8 @@ impl Call {
         let may_pass = remedy == Remedy::Wait || is_lost && self.retries > 0;
         let backoff = Duration::from_millis(500 << self.retries.min(16)).min(*longest_wait);
         let backoff = backoff.mul_f64(0.5 + fastrand::f64() / 2.0);
-        if remedy == Remedy::Amended {
+        if remedy == Remedy::Amended && self.amendments < MOST_AMENDMENTS {
+            self.amendments += 1;
             return Ok(());
         } else if !may_pass || self.retries >= *retries {
             return Err(self.telling.take().filter(|_| is_lost).unwrap_or(failure));

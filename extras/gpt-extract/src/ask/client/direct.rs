@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
-use genai::chat::{FrameCtx, RawFrameRef};
+use genai::chat::{FrameCtx, RawFrameRef, ReasoningEffort};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Response, Url};
 use serde_json::{Value, json};
@@ -44,7 +44,10 @@ pub(super) async fn open(job: Arc<Job>) -> Result<Parts, Trouble> {
         "top_p": options.top_p,
         "seed": options.seed,
         "stop": Some(&options.stop_sequences).filter(|it| !it.is_empty()),
-        "reasoning_effort": options.reasoning_effort.as_ref().and_then(|it| it.as_keyword()),
+        "reasoning_effort": options.reasoning_effort.as_ref().and_then(|it| match it {
+            ReasoningEffort::Zero => Some("none"),
+            other => other.as_keyword(),
+        }),
     });
     body[if is_renamed {
         "max_completion_tokens"
@@ -286,16 +289,30 @@ impl Reader {
         let message = [&frame["message"], &choice["delta"], &choice["message"]]
             .into_iter()
             .find(|it| it.is_object());
+        if frame["error"]
+            .as_str()
+            .is_some_and(|it| it.contains("token repeat limit"))
+        {
+            // Ollama has stopped a model that ran away. Another try may go better.
+            self.has_ended = true;
+            parts.push(Part::CutOff);
+            return Ok(());
+        }
         // A frame with no choices counts tokens.
         if !frame["error"].is_null()
             || message.is_none() && !frame["choices"].is_array() && frame["done"] != true
         {
             return Err(error::of_frame(&frame));
         } else if frame["message"].is_null() {
-            self.job.check_server(&frame)?;
+            self.job.check_frame(&frame)?;
         }
         let message = message.unwrap_or(&Value::Null);
-        parts.push(message["content"].as_str().unwrap_or_default().into());
+        let pieces = message["content"].as_array().into_iter().flatten();
+        let pieces = pieces
+            .filter(|it| it["type"] == "text")
+            .map(|it| &it["text"]);
+        let pieces = pieces.chain([&message["content"]]);
+        parts.extend(pieces.map(|it| Part::from(it.as_str().unwrap_or_default())));
         for call in message["tool_calls"].as_array().into_iter().flatten() {
             let (index, arguments) = (call["index"].as_u64(), &call["function"]["arguments"]);
             // Each call has a line, so that two are two answers.
@@ -320,9 +337,7 @@ impl Reader {
         self.usage = Some(usage)
             .filter(|it| *it != Usage::default())
             .or(self.usage);
-        if let Some(reason) =
-            frame::finish_reason(&frame).or((frame["done"] == true).then_some("stop"))
-        {
+        if let Some(reason) = frame::finish_reason(&frame) {
             self.has_ended = true;
             parts.extend(frame::ending(reason)?);
         }

@@ -19,6 +19,11 @@ const TOO_LONG: &[&str] = &[
     "context size",
     "context window",
     "prompt is too long",
+    "prompt too long",
+    "prompt exceeds max length",
+    "exceeded model token limit",
+    "range of input length",
+    "reduce the length of the messages",
     "input is too long",
     "input token count",
     "maximum prompt length",
@@ -30,6 +35,9 @@ const PASSING: &[&str] = &[
     "overloaded_error",
     "server_error",
     "api_error",
+    "internal",
+    "try again",
+    "try your request again",
     "unavailable",
     "running the model",
     "runner",
@@ -130,6 +138,8 @@ fn of_words(status: Option<u16>, text: &str) -> Trouble {
         Some(429) => (RateLimit, Remedy::Wait),
         Some(401 | 403) => (Authentication, Remedy::None),
         _ if status == Some(413) || says(TOO_LONG) => (InputTooLong, Remedy::None),
+        // Bedrock says the same of a rate.
+        Some(400) if says(&["too many tokens"]) => (InputTooLong, Remedy::None),
         _ if says(&["api_key_invalid"]) => (Authentication, Remedy::None),
         Some(404) | None if says(&["model"]) && says(&["not found", "not_found", "not exist"]) => {
             (NoSuchModel, Remedy::None)
@@ -138,7 +148,9 @@ fn of_words(status: Option<u16>, text: &str) -> Trouble {
         Some(408) => (Timeout, Remedy::Wait),
         Some(500..) => (Server, Remedy::Wait),
         Some(_) => (Request, Remedy::None),
-        None if says(&["rate_limit"]) => (RateLimit, Remedy::Wait),
+        None if says(&["rate_limit", "throttl", "too many", "resource_exhausted"]) => {
+            (RateLimit, Remedy::Wait)
+        }
         None => (
             Server,
             if says(PASSING) {

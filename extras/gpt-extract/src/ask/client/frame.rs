@@ -39,28 +39,50 @@ pub(super) fn is_ollamas(frame: &Value) -> bool {
     frame["system_fingerprint"] == "fp_ollama"
 }
 
-/// What the loop is told of a reply that ended for `reason`.
+/// Whether it holds text of a second reply, which would be mixed into the first.
+pub(super) fn has_second_reply(frame: &Value) -> bool {
+    let replies = frame["choices"]
+        .as_array()
+        .or(frame["candidates"].as_array());
+    replies.is_some_and(|it| it.len() > 1 || it.iter().any(|it| it["index"].as_u64() > Some(0)))
+}
+
+/// What the loop is told of a reply that ended for `reason`. Only a reason that is known to say so counts as finished.
 pub(super) fn ending(reason: &str) -> Result<Option<Part>, Trouble> {
-    const FILTERS: &[&str] = &["content_filtered", "guardrail_intervened", "sensitive"];
-    const ERRORS: &[&str] = &[
-        "error",
-        "failed",
-        "abort",
-        "cancel",
-        "insufficient",
-        "malformed",
-        "other",
+    const FINISHED: &[&str] = &[
+        "stop",
+        "stop_sequence",
+        "end_turn",
+        "end",
+        "eos",
+        "eos_token",
+        "complete",
+        "completed",
+        "normal",
+        "tool_call",
+        "tool_calls",
+        "tool_use",
+        "function_call",
+        "requires_action",
     ];
+    const FULL: &[&str] = &[
+        "length",
+        "model_length",
+        "budget_exceeded",
+        "model_context_window_exceeded",
+    ];
+    const FILTERS: &[&str] = &["content_filtered", "guardrail_intervened", "sensitive"];
     let lower = reason.to_lowercase();
     match StopReason::from(reason.to_owned()) {
         StopReason::MaxTokens(_) => Ok(Some(Part::CutOff)),
         StopReason::ContentFilter(_) => Ok(Some(filtered(reason))),
+        _ if FULL.contains(&&*lower) => Ok(Some(Part::CutOff)),
         _ if FILTERS.contains(&&*lower) => Ok(Some(filtered(reason))),
-        _ if ERRORS.iter().any(|it| lower.contains(it)) => Err(Trouble::new(
+        _ if FINISHED.contains(&&*lower) => Ok(None),
+        _ => Err(Trouble::new(
             FailureKind::Server,
             Remedy::Wait,
             format!("the server ended the reply with {reason:.40}"),
         )),
-        _ => Ok(None),
     }
 }

@@ -53,7 +53,7 @@ pub(super) async fn open(job: Arc<Job>) -> Result<Parts, Trouble> {
         );
         parts.push(Part::Usage(usage(&response.usage)));
         parts.extend(frame::ending(
-            response.stop_reason.as_ref().map_or("", |it| it.raw()),
+            response.stop_reason.as_ref().map_or("stop", |it| it.raw()),
         )?);
         return Ok(stream::iter(parts).map(Ok).boxed());
     }
@@ -129,10 +129,14 @@ fn prepare(job: &Job) -> (ServiceTarget, ChatRequest, ChatOptions) {
         // By default it takes the middle out of a prompt that is too long.
         extra["transforms"] = json!([]);
     }
-    let is_local = route.provider.consumer == Some(Consumer::LlamaCpp);
-    if is_local && ReasoningEffort::from_model_name(route.model()).0.is_some() {
-        // genai would take `-high` off the name, as an effort of reasoning.
-        extra["model"] = route.model().into();
+    let is_like_openai = route.provider.has_chat_api || route.kind() == AdapterKind::OpenAIResp;
+    if is_like_openai && ReasoningEffort::from_model_name(route.model()).0.is_some() {
+        // genai would take `-medium` or `-max` off the name, as an effort of reasoning, and ask another model.
+        extra["model"] =
+            match route.kind() == AdapterKind::Fireworks && !route.model().contains('/') {
+                true => format!("accounts/fireworks/models/{}", route.model()).into(),
+                false => route.model().into(),
+            };
         target.model = ModelIden::new(route.kind(), format!("{}.", target.model.model_name));
     }
     (target, request, options.with_extra_body(extra))
@@ -140,9 +144,14 @@ fn prepare(job: &Job) -> (ServiceTarget, ChatRequest, ChatOptions) {
 
 fn usage(usage: &genai::chat::Usage) -> Usage {
     let count = |it: Option<i32>| u64::try_from(it?).ok();
+    let details = usage.completion_tokens_details.as_ref();
     Usage {
         input: count(usage.prompt_tokens),
-        output: count(usage.completion_tokens),
+        output: count(
+            usage
+                .completion_tokens
+                .or_else(|| details?.reasoning_tokens),
+        ),
     }
 }
 
@@ -155,7 +164,13 @@ struct Tap {
 impl ChatFrameSink for Tap {
     fn on_frame(&self, context: &FrameCtx, frame: RawFrameRef<'_>) {
         // The reader is gone only once the reply has been dropped.
-        let _ = frame.json().map(|json| self.tap.send(json));
+        let _ = self.tap.send(match frame.json() {
+            Some(json) => json,
+            None if matches!(frame.data.trim(), "" | "[DONE]") => Value::Null,
+            None => {
+                json!({"object": "error", "message": "a part of the reply is not JSON; try again"})
+            }
+        });
         self.theirs
             .iter()
             .for_each(|it| it.on_frame(context, frame));
@@ -195,16 +210,20 @@ impl Reader {
         }
         let mut failed = None;
         for frame in self.frames.try_iter() {
-            self.job.check_server(&frame)?;
+            self.job.check_frame(&frame)?;
+            // genai passes over these, and over the text that was lost with them.
+            if frame["object"] == "error" {
+                return Err(error::of_frame(&frame));
+            }
+            parts.extend(frame["content_block"]["text"].as_str().map(Part::from));
             parts.extend(frame::refusal(&frame).inspect(|_| self.is_refused = true));
             let has_stopped = (frame["type"] == "message_stop").then_some("end_turn");
             self.reason = self.reason.take().or(frame::finish_reason(&frame)
                 .or(has_stopped)
                 .map(str::to_owned));
             // genai keeps only the message of this error, and not its code.
-            failed = failed.or(Some(&frame["response"]["error"])
-                .filter(|it| it.is_object())
-                .map(error::of_frame));
+            let mut errors = [&frame["response"]["error"], &frame["error"]].into_iter();
+            failed = failed.or(errors.find(|it| it.is_object()).map(error::of_frame));
         }
         let reason = match event {
             Some(Ok(ChatStreamEvent::End(end))) => {

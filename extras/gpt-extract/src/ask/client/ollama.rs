@@ -23,32 +23,45 @@ const REPLY: u64 = 1024;
 
 pub(super) async fn open(job: Arc<Job>) -> Result<Parts, Trouble> {
     check_vision(&job).await?;
-    let window = job.model.learnt.window.load(Relaxed);
+    let window = job
+        .model
+        .learnt
+        .window
+        .load(Relaxed)
+        .max(job.window.load(Relaxed));
     let body = body(&job, window);
     let limit = body["options"]["num_predict"].as_u64();
     let parts = match post(&job, url(&job, "chat"), body).await {
         Ok(response) => read(Arc::clone(&job), response).await?,
-        Err(trouble) if trouble.failure.kind == FailureKind::InputTooLong => {
-            return Err(widen(&job, window, 0, trouble).await);
-        }
-        Err(trouble) => return Err(trouble),
+        Err(trouble) => stream::iter([Err(trouble)]).boxed(),
     };
-    let (mut is_cut_off, learner) = (false, Arc::clone(&job));
+    let (mut is_cut_off, mut has_text) = (false, false);
     let parts = parts.then(move |part| {
         is_cut_off |= matches!(part, Ok(Part::CutOff));
-        let job = Arc::clone(&learner);
+        has_text |= matches!(&part, Ok(Part::Text(text)) if !text.is_empty());
+        let job = Arc::clone(&job);
         async move {
             let full = match part {
-                // A reply that is longer than its prompt, or at its own limit, is no matter of the window.
+                Err(trouble) if trouble.failure.kind == FailureKind::InputTooLong => {
+                    return stream::iter(vec![Err(widen(&job, window, 0, trouble).await)]);
+                }
+                // An answer that is longer than its prompt, or at its own limit, is no matter of the window.
                 Ok(Part::Usage(Usage {
                     input: Some(input),
                     output: Some(output),
-                })) if is_cut_off && input > output && limit.is_none_or(|it| output < it) => {
+                })) if is_cut_off
+                    && (input > output || !has_text)
+                    && limit.is_none_or(|it| output < it) =>
+                {
                     after_cut_off(&job, window, input, output).await
+                }
+                Ok(Part::Usage(_)) => {
+                    job.model.learnt.window.fetch_max(window, Relaxed);
+                    None
                 }
                 _ => None,
             };
-            stream::iter([part].into_iter().chain(full.map(Err)))
+            stream::iter(Vec::from_iter([part].into_iter().chain(full.map(Err))))
         }
     });
     Ok(parts.flatten().boxed())
@@ -211,10 +224,7 @@ async fn widen(job: &Job, window: u64, needed: u64, mut trouble: Trouble) -> Tro
         (Some(fixed), _) => format!("; `num_ctx` is set to {fixed}, so raise that or leave it out"),
         // The server's own default may be less than was assumed.
         (_, Some(largest)) if largest > current || window == 0 && needed < largest => {
-            job.model
-                .learnt
-                .window
-                .fetch_max(wanted.min(largest), Relaxed);
+            job.window.fetch_max(wanted.min(largest), Relaxed);
             return trouble.amended();
         }
         (_, Some(largest)) => format!(

@@ -50,7 +50,10 @@ impl Provider {
             Anthropic => held(Consumer::Anthropic, Files::Documents),
             Gemini | GeminiIx => held(Consumer::Gemini, Files::Documents),
             Vertex if model.starts_with("gemini") => held(Consumer::Gemini, Files::Documents),
-            Ollama => held(Consumer::Ollama, Files::Images),
+            // Ollama's cloud ignores a format.
+            Ollama if !model.ends_with("-cloud") && !model.ends_with(":cloud") => {
+                held(Consumer::Ollama, Files::Images)
+            }
             DeepSeek => (SchemaMode::Json, None, Files::None),
             Kimi | Moonshot | Zai | BigModel | Aliyun | QwenCloud | Mimo => {
                 (SchemaMode::Json, None, Files::Images)

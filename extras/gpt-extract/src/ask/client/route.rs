@@ -96,6 +96,13 @@ impl Genai {
             let why = format!("{:?} names no provider that genai knows; write a prefix such as `openai::` or `groq::`", self.name);
             Failure::new(FailureKind::NoSuchModel, why)
         })?;
+        if self.name.contains("::") && provider::named(&self.name).is_some_and(|it| it != kind) {
+            let why = format!(
+                "{:?} names another provider than {kind}, to which the genai client is bound",
+                self.name
+            );
+            return Err(Failure::new(FailureKind::Request, why));
+        }
         let resolve = async |client: &Client, model| {
             let target = client.resolve_service_target(model).await;
             target.map_err(|it| error::of_genai(&it).failure)
@@ -109,13 +116,21 @@ impl Genai {
         )?;
         let home = resolve(plain, target.model.clone()).await?.endpoint;
         let is_elsewhere = !Url::parse(home.base_url()).is_ok_and(|it| it.origin() == url.origin());
+        // genai runs a client's resolver once more for each request, which would undo `endpoint`.
+        let theirs = base(target.endpoint.base_url()).map(|it| it.origin());
+        if target.endpoint.base_url() != home.base_url()
+            && theirs.is_ok_and(|it| it != url.origin())
+        {
+            let why = "the genai client's resolver names another host than `endpoint`; set only one of them";
+            return Err(Failure::new(FailureKind::Request, why));
+        }
         let withheld = kind.default_key_env_name().filter(|variable| {
             is_elsewhere
                 && self.key.is_none()
                 && matches!(&target.auth, AuthData::FromEnv(it) if it == variable)
         });
         if let Some(key) = self.key.as_deref().or(withheld.map(|_| NO_KEY)) {
-            target.auth = AuthData::from_single(key);
+            target.auth = AuthData::from_single(key.trim());
         }
         target.endpoint = Endpoint::from_owned(url.as_str());
 
@@ -168,6 +183,10 @@ impl Route {
         self.target.model.adapter_kind
     }
 
+    pub fn is_ollama(&self) -> bool {
+        matches!(self.kind(), AdapterKind::Ollama | AdapterKind::OllamaCloud)
+    }
+
     /// The model's name at its provider.
     pub fn model(&self) -> &str {
         self.target.model.model_name.namespace_and_name().1
@@ -197,7 +216,7 @@ impl Route {
             (FailureKind::Authentication, Some(variable)) => {
                 format!("; {variable} goes only to its own provider, so name the key for this endpoint")
             }
-            (FailureKind::Authentication, None) if let Some(variable) = kind.default_key_env_name() => {
+            (FailureKind::Authentication, None) if let AuthData::FromEnv(variable) = &self.target.auth => {
                 format!("; the key is read from {variable}")
             }
             (FailureKind::NoSuchModel, _) if kind == AdapterKind::Ollama => {
@@ -209,15 +228,21 @@ impl Route {
             (FailureKind::InputTooLong, _) if !failure.message.contains("num_ctx") => {
                 "; shorten the input, lower `max_tokens`, or use a model with a larger context window".to_owned()
             }
-            (FailureKind::Timeout, _) => "; `timeout` sets how long to wait".to_owned(),
+            (FailureKind::Timeout, _) if failure.status.is_none() => "; `timeout` sets how long to wait".to_owned(),
             _ => String::new(),
         };
-        let name = match self.is_elsewhere && kind == AdapterKind::OpenAI {
-            true => "the server",
-            false => kind.as_str(),
+        let name = match kind {
+            AdapterKind::OpenAI if self.is_elsewhere => "the server",
+            AdapterKind::OpenAIResp => "OpenAI",
+            _ => kind.as_str(),
+        };
+        // A server may repeat the key that it refuses.
+        let words = match self.key().filter(|it| it.len() >= 8) {
+            Some(key) => failure.message.replace(&key, "[the key]"),
+            None => failure.message.clone(),
         };
         Failure {
-            message: format!("{name} at {server}: {}{advice}", failure.message),
+            message: format!("{name} at {server}: {words}{advice}"),
             ..failure
         }
     }
