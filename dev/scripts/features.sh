@@ -26,5 +26,7 @@ for alone in "gpt-runtime --features schemars" "gpt-compiler --features schema-f
     grep -q '^serde_json .*preserve_order' <<<"$tree" || { echo "$alone: no preserve_order" >&2; exit 1; }
 done
 
+cargo test --quiet --locked --package gpt-runtime --features serde,serde_json/arbitrary_precision --test flattened
+
 linked=$(cargo tree --package gpt-runtime --edges normal,no-proc-macro --prefix none | tail -n +2)
 [ "$(wc -l <<<"$linked")" -le 3 ] || { echo "gpt-runtime links over 3 crates: $linked" >&2; exit 1; }

@@ -36,11 +36,14 @@ pub(crate) struct Item {
     pub root: Option<Span>,
     /// The word that asks for an impl of `JsonSchema`.
     pub schemars: Option<Span>,
+    /// `schemars(unenforced)`: it may have a `Deserialize` that is not the form's.
+    pub unenforced: bool,
     /// The word that asks for an impl of `Deserialize`.
     pub deserialize: Option<Span>,
     /// What `auto(...)` puts in place of the usual fallbacks.
     pub auto: Option<Limits>,
-    pub validate: Option<ExprPath>,
+    /// The rules that `decode` runs on it, in order.
+    pub rules: Vec<ExprPath>,
     pub depth: Option<End>,
     /// The path of `gpt_runtime`.
     pub runtime: Path,
@@ -215,8 +218,7 @@ pub(crate) struct Integer {
 pub(crate) struct Limits {
     pub len: Option<Bounds>,
     pub items: Option<Bounds>,
-    /// schemars' word for either of the two.
-    pub length: Option<Bounds>,
+    pub length: Option<Length>,
     pub range: Option<Range>,
     pub exclusive_min: bool,
     pub exclusive_max: bool,
@@ -226,6 +228,14 @@ pub(crate) struct Limits {
     pub unique: bool,
     pub each: Option<Box<Limits>>,
     pub keys: Option<Box<Limits>>,
+}
+
+/// Other crates' one word for `len` and `items`.
+#[derive(Clone)]
+pub(crate) struct Length {
+    pub bounds: Bounds,
+    /// How many of the units that it counts in a string one character may take.
+    pub units: u8,
 }
 
 #[derive(Clone)]

@@ -50,3 +50,15 @@ fn implies(own: &Pattern, format: Format) -> bool {
 fn implies(_: &Pattern, _: Format) -> bool {
     false
 }
+
+/// Whether a translated pattern refuses the empty string.
+#[cfg(feature = "pattern")]
+pub(crate) fn needs_text(translated: &str) -> bool {
+    let hir = regex_automata::util::syntax::parse(translated);
+    hir.is_ok_and(|it| it.properties().minimum_len() != Some(0))
+}
+
+#[cfg(not(feature = "pattern"))]
+pub(crate) fn needs_text(_: &str) -> bool {
+    false
+}

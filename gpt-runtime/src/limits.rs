@@ -65,6 +65,10 @@ impl Count {
         }
     }
 
+    pub const fn holds(self, count: usize) -> bool {
+        self.min <= count && count <= self.max
+    }
+
     /// A span that is no valid count becomes an empty one, which the linker reports.
     const fn narrow(self, span: Span) -> Self {
         let (low, high) = span.saturate((self.min as i64, self.max as i64));
@@ -87,6 +91,8 @@ pub struct Pattern {
     pub json: &'static str,
     pub source: &'static str,
     pub matches: fn(&str) -> bool,
+    /// Whether the empty string is known to fail.
+    pub needs_text: bool,
 }
 
 /// One bit for each word of `#[form(...)]` that sets a limit.
@@ -213,11 +219,18 @@ impl Limits {
         self.depth
     }
 
-    /// schemars has one word for `len` and `items`.
-    pub const fn length(self, span: Span, shape: &Shape) -> Self {
+    /// Other crates have one word for `len` and `items`. In a string it counts units, of which a character has up to `units`.
+    pub const fn length(self, span: Span, units: u8, shape: &Shape) -> Self {
         match shape.present() {
-            Shape::List(_) | Shape::Set(_) | Shape::Map(..) => self.items(span),
-            _ => self.len(span),
+            Shape::Array(_, size) if self.items.narrow(span).holds(*size) => self,
+            Shape::List(_) | Shape::Set(_) | Shape::Map(..) | Shape::Array(..) => self.items(span),
+            // Its own crate checks the length of a type that is no plain string.
+            Shape::Named(_) if units > 1 => self,
+            _ => {
+                let mut limits = self.len(span);
+                limits.len.min = limits.len.min.div_ceil(units as usize);
+                limits
+            }
         }
     }
 

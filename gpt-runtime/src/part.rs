@@ -19,7 +19,7 @@ impl<T: Form> Form for Part<T> {
 
 impl<'de, T: Decode<'de>> Decode<'de> for Part<T> {
     fn __read<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         _: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>> {

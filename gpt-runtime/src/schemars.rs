@@ -6,11 +6,35 @@ pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
 use crate::Root;
+use crate::int::MAX_SAFE;
 use crate::shape::Shape;
 
 /// In JSON values. Levels of a recursion multiply when they are written out, so past this they stay references,
 /// as schemars' own do.
 const MAX_INLINED: usize = 4096;
+
+/// Tells whether `T` implements `Deserialize`: an inherent constant comes before a trait's, if its bounds hold.
+pub struct Probe<T>(std::marker::PhantomData<T>);
+
+impl<T: serde::Deserialize<'static>> Probe<T> {
+    pub const HAS_DESERIALIZE: bool = true;
+}
+
+pub trait Unreadable {
+    const HAS_DESERIALIZE: bool = false;
+}
+
+impl<T> Unreadable for Probe<T> {}
+
+/// For a root that has `schemars` and not `deserialize`.
+#[track_caller]
+pub const fn check_enforced(has_deserialize: bool) {
+    assert!(
+        !has_deserialize,
+        "this publishes the form, but the type's own `Deserialize` would not enforce it; remove that derive and write \
+         #[form(root, schemars, deserialize)], or write `schemars(unenforced)` if that is meant"
+    );
+}
 
 pub fn name<T: Root>() -> &'static str {
     match T::SHAPE {
@@ -34,6 +58,7 @@ pub fn json_schema<T: Root>(generator: &mut SchemaGenerator) -> Schema {
 
 fn register(form: &str, root: &str, generator: &mut SchemaGenerator) -> Schema {
     let mut form: Map<String, Value> = serde_json::from_str(form).expect("a form is an object");
+    drop_vast_bounds(&mut form);
     let Some(Value::Object(definitions)) = form.shift_remove("$defs") else {
         return form.into();
     };
@@ -71,6 +96,37 @@ fn register(form: &str, root: &str, generator: &mut SchemaGenerator) -> Schema {
     form.values_mut()
         .for_each(|value| redirect(value, &format!("{path}{prefix}")));
     form.into()
+}
+
+/// Leaves out the bounds that no reply reaches, such as `auto`'s fallbacks. A model's runtime would try to count to them.
+/// A member that has such a keyword's name holds a schema and not a number, so it is never taken for one.
+fn drop_vast_bounds(schema: &mut Map<String, Value>) {
+    fn within(value: &mut Value) {
+        match value {
+            Value::Object(schema) => drop_vast_bounds(schema),
+            Value::Array(items) => items.iter_mut().for_each(within),
+            _ => {}
+        }
+    }
+    let is_map = schema.get("type").is_some_and(|it| it == "object");
+    schema.retain(|keyword, value| {
+        within(value);
+        // All that is left of it says that names are strings.
+        if is_map
+            && keyword == "propertyNames"
+            && value
+                .as_object()
+                .is_some_and(|it| it.len() == 1 && it.get("type").is_some_and(|it| it == "string"))
+        {
+            return false;
+        }
+        match (keyword.as_str(), value.as_f64()) {
+            ("maxLength" | "maxItems" | "maxProperties", Some(count)) => count < 1e6,
+            ("maximum" | "exclusiveMaximum", Some(end)) => end < MAX_SAFE as f64,
+            ("minimum" | "exclusiveMinimum", Some(end)) => end > -MAX_SAFE as f64,
+            _ => true,
+        }
+    });
 }
 
 /// Puts each definition in place of its references, unless that takes more than the `budget`.

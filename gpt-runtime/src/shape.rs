@@ -477,7 +477,7 @@ pub struct Field {
 pub enum Presence {
     Required,
     Optional,
-    /// Optional, and the description tells its type's `Default`.
+    /// Optional, and its type's `Default` if it is absent.
     Defaulted,
     /// The field's members stand in its place.
     Merged,

@@ -12,7 +12,7 @@ use crate::shape::Shape;
     message = "`{Self}` cannot be part of a form",
     label = "not a `Form`",
     note = "for a type of your own, add `#[derive(Form)]` to it",
-    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field (feature `serde`)",
+    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field, or `as = \"Option<String>\"` on an `Option` (feature `serde`)",
     note = "the types of uuid, jiff, chrono, url, rust_decimal, indexmap, smallvec, compact_str and serde_json only need their feature of `gpt-runtime`"
 )]
 pub trait Form {
@@ -80,7 +80,7 @@ pub trait Root: Form {
     message = "`{Self}` cannot be part of a form",
     label = "not a `Form`",
     note = "for a type of your own, add `#[derive(Form)]` to it",
-    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field (feature `serde`)",
+    note = "for another crate's type, say what its JSON is and serde will build it: put `#[form(as = \"String\")]` or the like on the field, or `as = \"Option<String>\"` on an `Option` (feature `serde`)",
     note = "the types of uuid, jiff, chrono, url, rust_decimal, indexmap, smallvec, compact_str and serde_json only need their feature of `gpt-runtime`"
 )]
 pub trait Decode<'de>: Form + Sized {
@@ -91,7 +91,7 @@ pub trait Decode<'de>: Form + Sized {
 
     #[doc(hidden)]
     fn __read<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>>;
@@ -99,7 +99,7 @@ pub trait Decode<'de>: Form + Sized {
     /// The same, in a box. An array is built there.
     #[doc(hidden)]
     fn __boxed<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Box<Self>>> {
@@ -125,7 +125,7 @@ pub trait Decode<'de>: Form + Sized {
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __member<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         key: Key,
         position: usize,
         slot: &mut Option<M::Out<Self>>,
@@ -148,7 +148,7 @@ pub trait Decode<'de>: Form + Sized {
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __field<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>> {
@@ -162,7 +162,7 @@ pub trait Decode<'de>: Form + Sized {
 
 #[inline(never)]
 fn shared<'de, M: Mode, T: Decode<'de>>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     limits: &Limits,
     levels: Levels<'_>,
 ) -> Step<M::Out<T>> {

@@ -89,3 +89,46 @@ fn a_structured_format_is_the_form() {
         14
     );
 }
+
+#[tokio::test]
+#[ignore = "needs Ollama; dev/scripts/live/ollama.sh runs it"]
+async fn real_ollama_takes_a_type_with_bare_auto() {
+    use garde::Validate;
+    use ollama_rs::generation::chat::request::ChatMessageRequest;
+
+    #[derive(gpt_runtime::Form, Validate)]
+    #[form(root, auto, schemars, deserialize)]
+    struct Booking {
+        #[garde(length(min = 1, max = 40))]
+        guest: String,
+        #[garde(range(min = 1, max = 14))]
+        nights: u64,
+        #[garde(skip)]
+        city: String,
+    }
+
+    let ollama =
+        Ollama::try_new(std::env::var("OLLAMA_URL").expect("OLLAMA_URL is not set")).unwrap();
+    let prompt = "Give the booking as JSON: Ada stays for 3 nights in Paris.";
+    let request = ChatMessageRequest::new(
+        "smol".to_owned(),
+        vec![ChatMessage::user(prompt.to_owned())],
+    );
+    let request = request.options(
+        ollama_rs::models::ModelOptions::default()
+            .temperature(0.0)
+            .num_predict(200),
+    );
+    let format = FormatType::StructuredJson(Box::new(JsonStructure::new::<Booking>()));
+    let reply = ollama
+        .send_chat_messages(request.format(format))
+        .await
+        .unwrap()
+        .message
+        .content;
+    let booking: Booking = serde_json::from_str(&reply).expect(&reply);
+    assert!(
+        booking.validate().is_ok() && !booking.city.is_empty(),
+        "{reply}"
+    );
+}

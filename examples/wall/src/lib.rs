@@ -22,6 +22,8 @@ const PROMPT: &str =
 
 /// How many notes `m` and the page hold.
 const SHOWN: usize = 20;
+/// They hold no older note once they are this large, since the form admits notes of many megabytes.
+const SHOWN_BYTES: usize = 16 << 20;
 
 /// Opens the wall that is kept in this SQLite file. Call it inside a Tokio runtime.
 ///
@@ -86,13 +88,20 @@ struct Latest {
 impl Latest {
     fn add(&mut self, row: Row, post: Post) {
         self.notes.insert(row.id, (row, post));
-        if self.notes.len() > SHOWN {
+        let newer_bytes = |notes: &BTreeMap<_, (Row, _)>| {
+            notes
+                .values()
+                .skip(1)
+                .map(|it| it.0.body.len())
+                .sum::<usize>()
+        };
+        while self.notes.len() > SHOWN || newer_bytes(&self.notes) >= SHOWN_BYTES {
             self.notes.pop_first();
         }
         self.page = None;
     }
 
-    /// A note can be a megabyte long, and `m` has to fit in a model's context.
+    /// A note can be megabytes long, and `m` has to fit in a model's context.
     fn messages(&self) -> Vec<Message> {
         let posts = self.notes.values().map(|(_, post)| post);
         posts.map(|post| Message::user(post.summary(500))).collect()

@@ -8,6 +8,8 @@ use anyhow::{anyhow, bail, ensure};
 use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 
+use crate::SHOWN_BYTES;
+
 /// The file's header says whose it is ("wall" in ASCII), and which version of the tables it has.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"wall");
 const FORMAT_VERSION: i32 = 1;
@@ -93,7 +95,13 @@ impl Store {
 fn rows_before(db: &Connection, id: i64, count: usize) -> anyhow::Result<Vec<Row>> {
     let mut select = db.prepare("SELECT * FROM posts WHERE id < ? ORDER BY id DESC LIMIT ?")?;
     let rows = select.query_map([id, count.try_into()?], Row::read)?;
-    Ok(rows.collect::<Result<_, _>>()?)
+    let mut bytes = 0;
+    let has_room = |row: &rusqlite::Result<Row>| {
+        let had_room = bytes < SHOWN_BYTES;
+        bytes += row.as_ref().map_or(0, |row| row.body.len());
+        had_room
+    };
+    Ok(rows.take_while(has_room).collect::<Result<_, _>>()?)
 }
 
 fn create_or_check_format(db: &mut Connection) -> anyhow::Result<()> {

@@ -46,9 +46,7 @@ impl Peer {
             "http" => builder.tls_certs_only([]),
             _ => builder,
         };
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-        if is_local {
+        if is_loopback(url) {
             builder.no_proxy()
         } else {
             builder
@@ -136,4 +134,9 @@ pub fn shown(url: &Url) -> String {
     let mut url = url.clone();
     let _ = url.set_password(None);
     url.into()
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

@@ -64,10 +64,14 @@ pub struct Repaired<T> {
     pub changes: Vec<Change>,
 }
 
-impl<T: Root + DecodeOwned> Extractor<T> {
+impl<T> Extractor<T> {
     /// An extractor for a derived root. It reads the form, so make it once and keep it.
     #[must_use]
-    pub fn new() -> Self {
+    pub fn new() -> Self
+    where
+        // On the impl, the bound would hide its own advice behind "no such function".
+        T: Root + DecodeOwned,
+    {
         const DERIVED: &str = "a derived form is in the dialect";
         let mut model = Model::read(T::SCHEMA, usize::MAX).expect(DERIVED);
         let path = std::any::type_name::<T>().split('<').next();

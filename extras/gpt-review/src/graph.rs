@@ -86,7 +86,9 @@ pub struct List {
 
 #[derive(Clone)]
 pub struct Object {
+    /// Only [`add`](Self::add) adds to them.
     pub members: Vec<Member>,
+    pub positions: std::collections::HashMap<String, usize>,
     pub others: Id,
     pub names: Id,
     pub count: Span,
@@ -185,7 +187,16 @@ impl List {
 
 impl Object {
     pub fn find(&self, name: &str) -> Option<&Member> {
-        self.members.iter().find(|member| member.name == name)
+        Some(&self.members[*self.positions.get(name)?])
+    }
+
+    /// Adds a member, unless there is one of its name.
+    pub fn add(&mut self, member: Member) {
+        if self.find(&member.name).is_none() {
+            self.positions
+                .insert(member.name.clone(), self.members.len());
+            self.members.push(member);
+        }
     }
 
     pub fn required(&self) -> impl Iterator<Item = &Member> {

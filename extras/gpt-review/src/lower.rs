@@ -241,21 +241,26 @@ impl<'a> Lowering<'a> {
                 }
             }))
         };
-        let mut members: Vec<Member> = Vec::new();
-        for name in declared.map(|(name, _)| name).chain(required.clone()) {
-            if members.iter().all(|member| member.name != name) {
-                members.push(Member {
-                    name: name.to_owned(),
-                    node: value(Some(name))?,
-                    required: required.contains(&name),
-                });
-            }
+        let is_required = std::collections::HashSet::<_>::from_iter(required.iter().copied());
+        let mut object = Object {
+            members: Vec::new(),
+            positions: Default::default(),
+            others: ANY,
+            names: ANY,
+            count: Span::default(),
+        };
+        for name in declared.map(|(name, _)| name).chain(required) {
+            object.add(Member {
+                name: name.to_owned(),
+                node: value(Some(name))?,
+                required: is_required.contains(name),
+            });
         }
         Ok(Object {
-            members,
             others: value(None)?,
             names: self.node(places.iter().map(|at| child(at, "propertyNames")))?,
             count: span(schemas, "minProperties", "maxProperties"),
+            ..object
         })
     }
 

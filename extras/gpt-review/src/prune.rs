@@ -55,13 +55,11 @@ fn apply_names(graph: &Graph, object: &mut Object) {
     }
     let cases = graph.cases(object.names);
     for name in cases.iter().filter_map(|case| case.constant()?.as_str()) {
-        if object.find(name).is_none() {
-            object.members.push(Member {
-                name: name.to_owned(),
-                node: object.others,
-                required: false,
-            });
-        }
+        object.add(Member {
+            name: name.to_owned(),
+            node: object.others,
+            required: false,
+        });
     }
     for member in &mut object.members {
         if !graph.accepts(object.names, &member.name.as_str().into()) {

@@ -7,13 +7,18 @@ use std::{
 
 use gpt_schema::consumer::{self, Outcome, Survey};
 
+use gpt_schema::keyword::descendants;
+
 use super::{
     BodySize, Consumer, Evidence, Exposure, ExposureKind, Path, PublishedForm, measure,
     outline::outline, path::without_level,
 };
 
-/// The default of `gpt_runtime::http::Address::max_body`.
-const DEFAULT_BODY_LIMIT: u128 = 1 << 20;
+/// The greatest default of `gpt_runtime::http::Address::max_body`.
+const DEFAULT_BODY_LIMIT: u128 = 64 << 20;
+/// What OpenAI takes, except for its fine-tuned models.
+const BOUNDS: &str =
+    "minLength maxLength pattern format minimum maximum multipleOf minItems maxItems";
 /// A finding that holds in many places shows this many.
 const SHOWN_PATHS: usize = 4;
 
@@ -37,6 +42,7 @@ pub struct Review {
     /// What each consumer will do with the form, failures first.
     pub findings: Vec<Finding>,
     shown: Vec<Consumer>,
+    has_bounds: bool,
 }
 
 /// One thing that one consumer will do with one place in a form.
@@ -143,6 +149,9 @@ impl Review {
             exposures,
             findings,
             shown: Consumer::ALL.to_vec(),
+            has_bounds: descendants(&form.schema, "")
+                .iter()
+                .any(|it| BOUNDS.split(' ').any(|bound| it.1.get(bound).is_some())),
         }
     }
 
@@ -177,6 +186,12 @@ impl Review {
         fmt::from_fn(|f| {
             for &consumer in &self.shown {
                 writeln!(f, "{consumer}: {}", self.verdict(consumer))?;
+                if consumer == Consumer::OpenAi && self.has_bounds && self.suits(consumer) {
+                    writeln!(
+                        f,
+                        "  note: a fine-tuned model refuses bounds, patterns and formats (doc)"
+                    )?;
+                }
                 let findings: Vec<_> = self.findings_for(consumer).collect();
                 for group in findings.chunk_by(|a, b| (a.effect, a.fix) == (b.effect, b.fix)) {
                     let Finding {
@@ -222,7 +237,7 @@ impl fmt::Display for Review {
                     write!(f, ", or {} with escapes", bytes(escaped))?;
                 }
                 if escaped > DEFAULT_BODY_LIMIT {
-                    write!(f, ", which passes the default body limit of 1 MiB")?;
+                    write!(f, ", which passes the default body limit of 64 MiB")?;
                 }
                 writeln!(f)?;
             }

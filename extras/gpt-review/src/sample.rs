@@ -262,12 +262,9 @@ impl<'g> Sampler<'g> {
             fixed.insert(name, value);
         }
         // A model writes the members in the form's order.
-        let listed = object.members.iter();
-        let mut ordered: Map<_, _> = listed
-            .filter_map(|it| fixed.shift_remove_entry(&it.name))
-            .collect();
-        ordered.extend(fixed);
-        Some(ordered.into())
+        let mut ordered = Vec::from_iter(fixed);
+        ordered.sort_by_key(|it| object.positions.get(&it.0).copied().unwrap_or(usize::MAX));
+        Some(Value::from_iter(ordered))
     }
 
     /// A name for one of `count` members that `object` does not list.

@@ -242,6 +242,7 @@ fn find_habit(text: &str) -> Option<(usize, String)> {
             b'/' | b'#' if byte == b'#' || matches!(bytes.get(at + 1), Some(b'/' | b'*')) => {
                 return found("JSON allows no comments; remove this one, or name the file *.jsonc");
             }
+            b'`' => return found("this is a Markdown code fence; keep only the JSON within it"),
             b'\'' => return found("JSON strings take double quotes"),
             b'"' => {
                 let end = closing_quote(bytes, at)?;

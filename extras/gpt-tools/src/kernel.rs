@@ -4,9 +4,10 @@ use std::{error::Error, fmt, panic::AssertUnwindSafe, sync::Arc, time::Duration}
 
 use futures_util::FutureExt;
 use gpt_runtime::Rejection;
+use tracing::Instrument;
 
 use crate::{
-    Approval, ApprovalRequest, Caller, ToolError, Toolbox,
+    Approval, ApprovalRequest, Caller, Effect, ToolError, Toolbox,
     call::{Cause, Context},
     download::Provenance,
     toolbox::Entry,
@@ -22,17 +23,17 @@ pub enum CallError {
     RateLimited(Duration),
     /// The caller lacks this scope.
     MissingScope(String),
-    /// The approver said no.
-    NotApproved,
     /// The arguments could not be put to the form, for this reason: too large, say.
     Unreadable(String),
     /// The tool's form refused the arguments.
     Rejected(Rejection),
+    /// The approver said no.
+    NotApproved,
     /// The handler returned [`ToolError::denied`].
     Denied(String),
     /// The handler returned [`ToolError::new`].
     Failed(String),
-    /// The handler was dropped after this long. It may have had an effect.
+    /// The handler had not finished after this long. Unless its tool is read-only it runs on, so its outcome is unknown.
     TimedOut(Duration),
     /// The handler finished, but its result did not serialize, or broke the output form.
     BadOutput,
@@ -55,7 +56,7 @@ impl fmt::Display for CallError {
             Self::Failed(why) => f.write_str(why),
             Self::TimedOut(time) => write!(
                 f,
-                "the tool was stopped after {time:?}; check for its effect before calling it again"
+                "the tool gave no result within {time:?}, so its outcome is unknown; check for its effect before calling it again"
             ),
             Self::BadOutput => f.write_str("the tool ran, but the server cannot send its result"),
             Self::Internal => f.write_str("the tool met an internal error"),
@@ -113,28 +114,36 @@ impl Toolbox {
             if arguments.len() > settings.max_arguments {
                 return Err(CallError::Unreadable(self.too_large()));
             }
-            if !self.is_approved(tool, caller, arguments).await {
-                return Err(CallError::NotApproved);
-            }
             let context = Context {
                 toolbox: self.clone(),
                 caller: caller.clone(),
                 provenance,
             };
             let running = (tool.runner)(context, arguments).map_err(CallError::Rejected)?;
-            let output = tokio::time::timeout(settings.timeout, running)
+            if !self.is_approved(tool, caller, arguments).await {
+                return Err(CallError::NotApproved);
+            }
+            let (owned_name, effect) = (name.to_owned(), tool.definition.effect());
+            let running =
+                running.map(move |output| output.map_err(|error| disclose(&owned_name, error)));
+            let finishing = async {
+                match effect {
+                    Effect::ReadOnly => running.await,
+                    // A task of its own, so that neither a time-out nor a caller who leaves stops a write midway.
+                    _ => tokio::spawn(running.in_current_span())
+                        .await
+                        .unwrap_or_else(|_| Err(panicked(name))),
+                }
+            };
+            let output = tokio::time::timeout(settings.timeout, finishing)
                 .await
-                .map_err(|_| CallError::TimedOut(settings.timeout))?
-                .map_err(|error| disclose(name, error))?;
+                .map_err(|_| CallError::TimedOut(settings.timeout))??;
             (tool.definition.check_output)(&output).map_err(|error| bad_output(name, &error))?;
             Ok(output)
         };
         // An MCP request whose task panics would never be answered.
         let outcome = AssertUnwindSafe(steps).catch_unwind().await;
-        outcome.unwrap_or_else(|_| {
-            tracing::error!(tool = name, "a call panicked");
-            Err(CallError::Internal)
-        })
+        outcome.unwrap_or_else(|_| Err(panicked(name)))
     }
 
     async fn is_approved(&self, tool: &Entry, caller: &Caller, arguments: &[u8]) -> bool {
@@ -169,6 +178,11 @@ fn disclose(tool: &str, error: ToolError) -> CallError {
         }
         Cause::Output(error) => bad_output(tool, &error),
     }
+}
+
+fn panicked(tool: &str) -> CallError {
+    tracing::error!(tool, "a call panicked");
+    CallError::Internal
 }
 
 fn bad_output(tool: &str, error: &dyn Error) -> CallError {

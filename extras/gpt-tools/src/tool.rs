@@ -11,10 +11,10 @@ use crate::{
     call::{Cause, Context},
 };
 
-/// A started handler, which ends with its result as JSON.
+/// A call of a handler, which does nothing until it is polled, and ends with its result as JSON.
 type Running = BoxFuture<'static, Result<String, ToolError>>;
 
-/// Decodes arguments and starts the handler on them. Joining the two leaves no way to run a
+/// Decodes arguments and binds the handler to them. Joining the two leaves no way to run a
 /// handler on arguments that its form has not accepted.
 pub(crate) type Runner = Box<dyn Fn(Context, &[u8]) -> Result<Running, Rejection> + Send + Sync>;
 
@@ -26,8 +26,6 @@ pub(crate) type Runner = Box<dyn Fn(Context, &[u8]) -> Result<Running, Rejection
 pub struct Tool<S = ()> {
     pub(crate) definition: Definition,
     pub(crate) bind: Box<dyn FnOnce(Arc<S>) -> Runner + Send>,
-    #[cfg(feature = "axum08")]
-    pub(crate) mount: crate::http::Mount,
 }
 
 impl<S: Send + Sync + 'static> Tool<S> {
@@ -44,12 +42,12 @@ impl<S: Send + Sync + 'static> Tool<S> {
         Fut: Future<Output = Result<O, ToolError>> + Send + 'static,
     {
         let bind = move |state: Arc<S>| -> Runner {
+            let handler = Arc::new(handler);
             Box::new(move |context, arguments| {
                 let input = I::decode(arguments)?;
-                let state = Arc::clone(&state);
-                let running = handler(Call { state, context }, input);
+                let (state, handler) = (Arc::clone(&state), Arc::clone(&handler));
                 Ok(Box::pin(async move {
-                    serde_json::to_string(&running.await?)
+                    serde_json::to_string(&handler(Call { state, context }, input).await?)
                         .map_err(|error| ToolError(Cause::Output(error)))
                 }))
             })
@@ -74,8 +72,6 @@ impl<S: Send + Sync + 'static> Tool<S> {
                 discovery: false,
             },
             bind: Box::new(bind),
-            #[cfg(feature = "axum08")]
-            mount: crate::http::mount::<I>,
         }
     }
 

@@ -24,8 +24,6 @@ pub(crate) struct Entry {
     pub(crate) definition: Arc<Definition>,
     pub(crate) runner: Runner,
     pub(crate) explainer: Explainer,
-    #[cfg(feature = "axum08")]
-    pub(crate) mount: crate::http::Mount,
 }
 
 type Approver = Box<dyn Fn(ApprovalRequest) -> BoxFuture<'static, bool> + Send + Sync>;
@@ -129,7 +127,7 @@ impl<S> ToolboxBuilder<S> {
         self
     }
 
-    /// How long a handler may run before it is dropped. The default is 40 seconds, since an Action
+    /// How long a caller waits for a handler. Only a read-only one is dropped then. The default is 40 seconds, since an Action
     /// host waits for 45.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.settings.timeout = time;
@@ -163,8 +161,6 @@ impl<S> ToolboxBuilder<S> {
             explainer: Explainer::new(tool.definition.input_schema),
             definition: Arc::new(tool.definition),
             runner: (tool.bind)(Arc::clone(&state)),
-            #[cfg(feature = "axum08")]
-            mount: tool.mount,
         });
         Ok(Toolbox(Arc::new(Contents {
             settings: self.settings,

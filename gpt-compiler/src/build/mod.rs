@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use self::error::{BuildError, BuildErrorKind};
 use self::print::{Derives, Docs, Printer};
 #[cfg(feature = "json-schema")]
-use crate::schema::{Names, Note, Schema};
+use crate::schema::{Names, Note, NoteKind, Schema};
 
 /// Writes types with their finished impls, which need no macro and only `gpt-runtime`.
 ///
@@ -131,6 +131,17 @@ impl Build {
             .iter()
             .filter(|it| !named.contains(&it.as_path()));
         referred_to.map(PathBuf::as_path).try_for_each(watch)?;
+        #[cfg(feature = "json-schema")]
+        for note in &generated.report {
+            let is_its =
+                |it: &Schema| it.is_tightened_unasked && it.name.as_deref() == Some(note.root());
+            if note.kind() == NoteKind::Narrowed && self.schemas.iter().any(is_its) {
+                let note = note.to_string().replace(['\n', '\r'], " ");
+                println!(
+                    "cargo::warning={note}; call `tighten` to choose the bounds, or to accept these"
+                );
+            }
+        }
         write_if_changed(&target, &generated.code).map_err(|it| BuildError::io(&target, &it))?;
         Ok(generated)
     }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::shape;
 use crate::format::Format;
-use crate::ir::{Bounds, End, Factor, Field, Integer, Item, Limits, Range, Text};
+use crate::ir::{Bounds, End, Factor, Field, Integer, Item, Length, Limits, Range, Text};
 use crate::json;
 
 /// The limits of all the fields that have any.
@@ -55,9 +55,12 @@ pub(super) fn of_field(item: &Item, field: &Field) -> Option<TokenStream> {
     })
 }
 
-/// `limits` on top of `base`. Only schemars' `length` needs to know the value's `shape`.
+/// `limits` on top of `base`. Only `length` needs to know the value's `shape`.
 fn constant(limits: &Limits, base: &TokenStream, shape: &TokenStream) -> TokenStream {
-    let length = limits.length.iter().map(span);
+    let length = limits.length.iter().map(|Length { bounds, units }| {
+        let span = span(bounds);
+        quote!(#span, #units)
+    });
     let len = limits.len.iter().map(span);
     let items = limits.items.iter().map(span);
     let range = limits.range.iter().map(|range| match range {
@@ -125,6 +128,7 @@ fn text(Text { pattern, format }: &Text) -> TokenStream {
         .map(|pattern| pattern.translated.clone())
         .chain(format.map(Format::pattern));
     let (regexes, names): (Vec<_>, Vec<_>) = regexes.zip([quote!(REGEX), quote!(FORMAT)]).unzip();
+    let needs_text = regexes.iter().any(|it| crate::pattern::needs_text(it));
     let format = format.into_iter().map(|format| {
         let max_len = Literal::u64_unsuffixed(format.max_len().unwrap_or(u32::MAX.into()));
         let name = format.name();
@@ -134,6 +138,7 @@ fn text(Text { pattern, format }: &Text) -> TokenStream {
         .pattern(__gpt::Pattern {
             json: #json,
             source: #source,
+            needs_text: #needs_text,
             matches: |__text| {
                 #(static #names: __gpt::Regex = __gpt::Regex::new(#regexes);)*
                 #(#names.matches(__text))&&*

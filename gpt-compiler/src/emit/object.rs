@@ -153,7 +153,7 @@ pub(super) fn methods(item: &Item, early: &Early<'_>) -> impl Iterator<Item = To
             quote! {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn #name<__M: __gpt::Mode, __J: __gpt::Join<'__de>>(
-                    __reader: &mut __gpt::Reader<'__de>,
+                    __reader: &mut __gpt::Reader<'__de, '_>,
                     __levels: __gpt::Levels<'_>,
                     __join: __J,
                     #(#slots),*
@@ -185,7 +185,16 @@ fn body(item: &Item, variant: &Variant, early: &Early<'_>) -> TokenStream {
     for (index, field) in variant.fields.iter().enumerate() {
         let (slot, ty) = (slot(index), &field.ty);
         empty.extend((!early.has(field)).then(|| slot.clone()));
-        match field.presence {
+        match &field.presence {
+            Presence::Optional(fallback) if field.validate.is_some() => {
+                let (default, value) = (
+                    default(item).filter(|_| matches!(fallback, Fallback::Container)),
+                    absent(fallback, &field.member, field.declared()),
+                );
+                let step = quote!(__gpt::Ok(__M::make(|_| { #default #value })));
+                let step = rules::validated(field.validate.as_ref(), field.declared(), true, step);
+                ruled.push(quote!(if #slot.is_none() { #slot = __gpt::Some(#step?); }));
+            }
             Presence::Optional(_) => {}
             Presence::Auto if !field.is_plain() => {
                 let absent =
@@ -239,11 +248,14 @@ pub(super) fn build(item: &Item, variant: &Variant) -> TokenStream {
     make_from(item, variant, |slot| quote!(__M::take(__proof, #slot)))
 }
 
+/// The statement that makes the struct's default, if it has one.
+fn default(item: &Item) -> Option<TokenStream> {
+    let default = make(item.default.as_ref()?, &syn::parse_quote!(Self));
+    Some(quote!(let __default: Self = #default;))
+}
+
 fn make_from(item: &Item, variant: &Variant, value: fn(TokenStream) -> TokenStream) -> TokenStream {
-    let default = item.default.as_ref().map(|maker| {
-        let default = make(maker, &syn::parse_quote!(Self));
-        quote!(let __default: Self = #default;)
-    });
+    let default = default(item);
     let value = construct(item, variant, value);
     quote!(__M::make::<Self>(|__proof| { #default #value }))
 }
@@ -260,12 +272,12 @@ pub(super) fn construct(
     let read = variant.fields.iter().enumerate().map(|(index, field)| {
         let (slot, member, ty) = (slot(index), &field.member, field.declared());
         let mut present = value(slot.clone());
-        let Presence::Optional(fallback) = &field.presence else {
-            return quote!(#member: #present);
-        };
         if field.never_null && field.is_plain() {
             present = quote!(<#ty as __gpt::Optional>::some(#present));
         }
+        let Presence::Optional(fallback) = &field.presence else {
+            return quote!(#member: #present);
+        };
         let absent = absent(fallback, member, ty);
         quote!(#member: if #slot.is_some() { #present } else { #absent })
     });

@@ -77,7 +77,7 @@ fn inlined_decode(header: &Header<'_>, inline: &TokenStream, body: &TokenStream)
         quote! {
             #inline
             fn __read<__M: __gpt::Mode>(
-                __reader: &mut __gpt::Reader<'__de>,
+                __reader: &mut __gpt::Reader<'__de, '_>,
                 _: &__gpt::Limits,
                 __levels: __gpt::Levels<'_>,
             ) -> __gpt::Step<__M::Out<Self>> { #body }
@@ -91,7 +91,7 @@ pub(super) fn members(header: &Header<'_>, body: &TokenStream) -> TokenStream {
         quote! {
             #[inline]
             fn __members<__M: __gpt::Mode, __J: __gpt::Join<'__de>>(
-                __reader: &mut __gpt::Reader<'__de>,
+                __reader: &mut __gpt::Reader<'__de, '_>,
                 __levels: __gpt::Levels<'_>,
                 __join: __J,
             ) -> __gpt::Step<__M::Out<Self>> { #body }
@@ -113,10 +113,9 @@ fn entered(item: &Item, within: bool, body: &TokenStream) -> TokenStream {
         }
     });
     let body = quote!(#level #body);
-    match &item.validate {
-        Some(rule) => rules::validated(Some(rule), &parse_quote!(Self), within, quote!({ #body })),
-        None => body,
-    }
+    item.rules.iter().fold(body, |body, rule| {
+        rules::validated(Some(rule), &parse_quote!(Self), within, quote!({ #body }))
+    })
 }
 
 fn nesting(item: &Item) -> Option<TokenStream> {

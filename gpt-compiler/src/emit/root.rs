@@ -18,6 +18,13 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
     let check = quote!(__gpt::run::<__gpt::Check, #checked>(__body, __gpt::None));
     let first_pass = quote!(if __OUTLINE.ruled { __gpt::Some(|__reader| __gpt::first_pass::<#checked>(__reader)) } else { __gpt::None });
     let implementation = implement(item, &quote!(__SCHEMA), &first_pass, &check);
+    let unenforced = item
+        .schemars
+        .filter(|_| item.deserialize.is_none() && !item.unenforced);
+    let enforced = unenforced.map(|word| {
+        let check = quote_spanned!(word=> __schemars::check_enforced(<__schemars::Probe<#linked>>::HAS_DESERIALIZE));
+        quote!(const _: () = { use __schemars::Unreadable as _; #check };)
+    });
     Some(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
@@ -27,6 +34,7 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
             const __SCHEMA: &__gpt::str = __gpt::text(__BYTES);
 
             #implementation
+            #enforced
         };
     })
 }

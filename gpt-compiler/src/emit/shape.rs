@@ -89,7 +89,7 @@ fn definition(item: &Item) -> TokenStream {
     };
     let (default, ruled) = (
         doc::default(item),
-        item.validate.is_some() || item.fields().any(Field::is_ruled),
+        !item.rules.is_empty() || item.fields().any(Field::is_ruled),
     );
     let layout = layout(item);
     let variants = item.variants.iter().map(|each| variant(item, each));
@@ -186,10 +186,10 @@ fn field(item: &Item, field: &Field) -> TokenStream {
         Presence::Required => quote!(Required),
         Presence::Auto => quote!(auto(#shape)),
         Presence::Optional(_) if field.made.is_some() || field.never_null => quote!(Optional),
-        Presence::Optional(Fallback::Made(Maker::Default)) if item.auto.is_some() => {
+        Presence::Optional(Fallback::Made(Maker::Default)) => {
             quote!(Defaulted.unless_option(#shape))
         }
-        Presence::Optional(Fallback::Made(Maker::Default) | Fallback::None) => {
+        Presence::Optional(Fallback::None) => {
             quote!(Optional.unless_option(#shape))
         }
         Presence::Optional(_) => quote!(Optional),

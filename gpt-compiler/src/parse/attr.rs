@@ -7,7 +7,7 @@ use syn::{Attribute, Error, ExprPath, Ident, LitStr, Meta, Path, Type, parse_quo
 use super::case::Case;
 use super::catalogue::{self, Place};
 use super::word::Word;
-use super::{docs, number};
+use super::{checks, docs, number};
 use crate::errors::Errors;
 use crate::ir::{Conversion, Doc, Limits, Maker, Name, Pattern, Range, Scalar, Spanned};
 
@@ -16,6 +16,7 @@ use crate::ir::{Conversion, Doc, Limits, Maker, Name, Pattern, Range, Scalar, Sp
 pub(super) struct Attrs {
     pub root: Option<Span>,
     pub schemars: Option<Span>,
+    pub unenforced: bool,
     pub deserialize: Option<Span>,
     /// Variants and fields have their type's.
     pub auto: Option<Limits>,
@@ -35,6 +36,8 @@ pub(super) struct Attrs {
     pub skip: bool,
     pub flatten: Option<Span>,
     pub optional: Option<Span>,
+    /// garde's or validator's word for an `Option` that must have a value.
+    pub required: Option<Span>,
     pub skip_serializing_if: Option<Span>,
     pub value: Option<Spanned<Scalar>>,
     pub limits: Limits,
@@ -81,8 +84,14 @@ fn fallbacks(auto: &Word, errors: &mut Errors) -> syn::Result<Limits> {
 }
 
 impl Attrs {
-    /// `outer` is what the type or the variant around them says.
-    pub fn parse(attrs: &[Attribute], place: Place, outer: &Self, errors: &mut Errors) -> Self {
+    /// `outer` is what the type or the variant around them says. A field has a `ty`.
+    pub fn parse(
+        attrs: &[Attribute],
+        place: Place,
+        ty: Option<&Type>,
+        outer: &Self,
+        errors: &mut Errors,
+    ) -> Self {
         let mut this = Self {
             auto: outer.auto.clone(),
             ignored: outer.ignored.clone(),
@@ -109,13 +118,13 @@ impl Attrs {
             this.open.drain(..).for_each(|error| errors.push(error));
         }
         if !this.skip {
-            this.settle(errors);
+            this.settle(ty, errors);
         }
         this
     }
 
     /// Each of serde's words that a form cannot follow needs one of ours beside it.
-    fn settle(&mut self, errors: &mut Errors) {
+    fn settle(&mut self, field: Option<&Type>, errors: &mut Errors) {
         self.unpublished.dedup();
         for word in self
             .unpublished
@@ -144,6 +153,10 @@ impl Attrs {
                     .map(|it| it.to_token_stream().to_string())
                     .filter(|it| it.starts_with(char::is_uppercase));
                 let ty = stand_in.as_deref().unwrap_or("String");
+                let ty = match field.and_then(|it| checks::held_type(it, &["Option"])) {
+                    Some(_) => &format!("Option<{ty}>"),
+                    None => ty,
+                };
                 errors.at(word.span(), format!("a form cannot see what `{word}` reads; name a type with that JSON, as in #[form(as = \"{ty}\")], and the function still builds the value"));
             }
             _ => {}
@@ -210,7 +223,15 @@ impl Attrs {
                 self.root = Some(span);
                 word.flag()?;
             }
-            "schemars" => self.schemars = Some(word.flag()?),
+            "schemars" => {
+                self.schemars = Some(span);
+                self.unenforced = !word.rest.is_empty();
+                if self.unenforced
+                    && !matches!(&word.within("unenforced")?[..], [it] if it.ident == "unenforced")
+                {
+                    return Err(word.usage("(unenforced)"));
+                }
+            }
             "crate" => self.runtime = Some(word.code("path::to::gpt_runtime")?),
             "rename" => self.rename = word.incoming()?.map(name).or(self.rename.take()),
             "rename_all" => self.rename_all = case()?.or(self.rename_all),

@@ -1,5 +1,7 @@
 //! Reads the fields of a struct or a variant.
 
+use std::cell::RefCell;
+
 use proc_macro2::Span;
 use syn::spanned::Spanned as _;
 use syn::{Fields, Member, Type};
@@ -7,6 +9,7 @@ use syn::{Fields, Member, Type};
 use super::attr::Attrs;
 use super::case::Case;
 use super::catalogue::Place;
+use super::checks::Unheld;
 use super::{name_of, refuse, span_of};
 use crate::errors::Errors;
 use crate::ir::{Fallback, Field, Made, Maker, Presence, Skipped, Spanned, Style, Variant};
@@ -17,6 +20,8 @@ pub(super) struct Context<'a> {
     pub case: Option<Case>,
     pub has_default: bool,
     pub transparent: Option<Span>,
+    /// Collects what only garde or validator can check.
+    pub unheld: &'a RefCell<Vec<Unheld>>,
 }
 
 /// Gives `variant` its style and its fields.
@@ -34,7 +39,19 @@ pub(super) fn read(
         Fields::Unit => Style::Unit,
     };
     for (input, member) in fields.iter().zip(fields.members()) {
-        let attrs = Attrs::parse(&input.attrs, Place::Field, context.outer, errors);
+        let mut attrs = Attrs::parse(
+            &input.attrs,
+            Place::Field,
+            Some(&input.ty),
+            context.outer,
+            errors,
+        );
+        let has_own_default = matches!(
+            fallback(&attrs, context),
+            Some(Fallback::Container | Fallback::Made(Maker::Function(_)))
+        );
+        let unheld = attrs.read_checks(&input.attrs, &input.ty, has_own_default, errors);
+        context.unheld.borrow_mut().extend(unheld);
         let beside_transparent = context.transparent.is_some()
             && fields.len() > 1
             && (attrs.default.is_some() || is_phantom(&input.ty));
@@ -92,6 +109,7 @@ fn field(
             span,
         },
     });
+    let is_named = input.ident.is_some() && context.transparent.is_none();
     let (ty, made) = match attrs.from {
         Some(Spanned {
             value: (from, by),
@@ -116,8 +134,8 @@ fn field(
         validate: attrs.validate,
         limits: attrs.first_limit.map(|_| attrs.limits),
         limited: 0,
+        never_null: attrs.optional.is_some() || attrs.required.is_some() && is_named,
         presence,
-        never_null: attrs.optional.is_some(),
     }
 }
 
@@ -176,6 +194,7 @@ fn presence(
     }
     match fallback(attrs, context) {
         Some(fallback) => Presence::Optional(fallback),
+        None if attrs.required.is_some() => Presence::Required,
         None if absence.is_some() => Presence::Optional(Fallback::None),
         None if attrs.auto.is_some() => Presence::Auto,
         None => Presence::Required,

@@ -3,19 +3,23 @@
 mod attr;
 pub(crate) mod case;
 mod catalogue;
+mod checks;
 mod docs;
 mod fields;
 mod number;
 mod schemars;
 mod word;
 
+use std::cell::RefCell;
+
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned as _;
-use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Member, Type, parse_quote};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Fields, Ident, Member, Type, parse_quote};
 
 use self::attr::Attrs;
 use self::catalogue::Place;
+use self::checks::Unheld;
 use self::fields::Context;
 use crate::errors::Errors;
 use crate::ir::{
@@ -23,7 +27,7 @@ use crate::ir::{
 };
 
 pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
-    let mut attrs = Attrs::parse(&input.attrs, Place::Type, &Attrs::default(), errors);
+    let mut attrs = Attrs::parse(&input.attrs, Place::Type, None, &Attrs::default(), errors);
     let depth = attrs.limits.depth.take();
     let name = attrs
         .rename
@@ -32,18 +36,24 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
     if let (Some(limit), None) = (attrs.first_limit, &attrs.from) {
         errors.at(limit, "a bound goes on a field; move it there");
     }
+    let is_read = |it: &&Attribute| it.path().is_ident("schemars") || checks::is_check(it);
     if let (Some(word), None) = (attrs.schemars, &attrs.auto)
-        && mentions_schemars(input)
+        && let Some(attr) = all_attrs(input).flatten().find(is_read)
     {
-        errors.at(word, "this form would lose what `#[schemars(...)]` says in the type; add `auto`, which reads it");
+        let name = &attr.path().segments[0].ident;
+        errors.at(word, format!("this form would lose what `#[{name}(...)]` says in the type; add `auto`, which reads it"));
     }
+    let unheld = RefCell::new(match attrs.from {
+        Some(_) => all_attrs(input).flat_map(checks::unheld).collect(),
+        None => checks::unheld(&input.attrs).collect(),
+    });
     let (layout, mut variants) = match (&attrs.from, &input.data) {
         (Some(from), _) => (
             Layout::Converted,
             vec![converted(from, &attrs, name.clone())],
         ),
-        (_, Data::Struct(data)) => a_struct(&data.fields, &attrs, name.clone(), errors),
-        (_, Data::Enum(data)) => an_enum(data, &attrs, errors),
+        (_, Data::Struct(data)) => a_struct(&data.fields, &attrs, name.clone(), &unheld, errors),
+        (_, Data::Enum(data)) => an_enum(data, &attrs, &unheld, errors),
         (_, Data::Union(data)) => {
             errors.at(
                 data.union_token.span,
@@ -53,6 +63,11 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         }
     };
     count(&mut variants);
+    let mut rules = match attrs.auto {
+        Some(_) => checks::rules(unheld.take(), &input.attrs, &attrs.ignored, errors),
+        None => Vec::new(),
+    };
+    rules.extend(attrs.validate);
     Item {
         ident: input.ident.clone(),
         generics: input.generics.clone(),
@@ -61,7 +76,8 @@ pub(crate) fn item(input: &DeriveInput, errors: &mut Errors) -> Item {
         doc: attrs.doc,
         deserialize: attrs.deserialize,
         auto: attrs.auto,
-        validate: attrs.validate,
+        rules,
+        unenforced: attrs.unenforced,
         root: attrs.root,
         schemars: attrs.schemars,
         depth,
@@ -87,7 +103,8 @@ fn count(variants: &mut [Variant]) {
     }
 }
 
-fn mentions_schemars(input: &DeriveInput) -> bool {
+/// Those of the type, of each variant and of each field.
+fn all_attrs(input: &DeriveInput) -> impl Iterator<Item = &[Attribute]> {
     let (variants, fields): (Vec<_>, Vec<_>) = match &input.data {
         Data::Struct(data) => (Vec::new(), vec![&data.fields]),
         Data::Enum(data) => data
@@ -98,8 +115,10 @@ fn mentions_schemars(input: &DeriveInput) -> bool {
         Data::Union(_) => Default::default(),
     };
     let fields = fields.into_iter().flatten().map(|field| &field.attrs);
-    let mut attrs = fields.chain(variants).chain([&input.attrs]).flatten();
-    attrs.any(|attr| attr.path().is_ident("schemars"))
+    fields
+        .chain(variants)
+        .chain([&input.attrs])
+        .map(Vec::as_slice)
 }
 
 fn name_of(ident: &Ident, rename: impl FnOnce(&str) -> String) -> Name {
@@ -180,6 +199,7 @@ fn a_struct(
     fields: &Fields,
     attrs: &Attrs,
     name: Name,
+    unheld: &RefCell<Vec<Unheld>>,
     errors: &mut Errors,
 ) -> (Layout, Vec<Variant>) {
     refuse(attrs.untagged, "`untagged` is for enums; remove it", errors);
@@ -199,6 +219,7 @@ fn a_struct(
         case: attrs.rename_all,
         has_default: attrs.default.is_some(),
         transparent: attrs.transparent,
+        unheld,
     };
     let mut variant = variant(None, name);
     fields::read(fields, &context, &mut variant, errors);
@@ -223,7 +244,12 @@ fn a_struct(
     (layout, vec![variant])
 }
 
-fn an_enum(data: &DataEnum, attrs: &Attrs, errors: &mut Errors) -> (Layout, Vec<Variant>) {
+fn an_enum(
+    data: &DataEnum,
+    attrs: &Attrs,
+    unheld: &RefCell<Vec<Unheld>>,
+    errors: &mut Errors,
+) -> (Layout, Vec<Variant>) {
     refuse(
         attrs.transparent,
         "`transparent` is for structs; write `untagged`",
@@ -238,7 +264,7 @@ fn an_enum(data: &DataEnum, attrs: &Attrs, errors: &mut Errors) -> (Layout, Vec<
     let mut variants: Vec<_> = data
         .variants
         .iter()
-        .filter_map(|variant| a_variant(variant, attrs, errors))
+        .filter_map(|variant| a_variant(variant, attrs, unheld, errors))
         .collect();
     let layout = match (attrs.tag.clone(), attrs.content.clone(), attrs.untagged) {
         (None, None, None) if variants.iter().all(|variant| variant.style == Style::Unit) => {
@@ -274,11 +300,17 @@ fn an_enum(data: &DataEnum, attrs: &Attrs, errors: &mut Errors) -> (Layout, Vec<
     (layout, variants)
 }
 
-fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Variant> {
-    let attrs = Attrs::parse(&input.attrs, Place::Variant, of, errors);
+fn a_variant(
+    input: &syn::Variant,
+    of: &Attrs,
+    unheld: &RefCell<Vec<Unheld>>,
+    errors: &mut Errors,
+) -> Option<Variant> {
+    let attrs = Attrs::parse(&input.attrs, Place::Variant, None, of, errors);
     if attrs.skip {
         return None;
     }
+    unheld.borrow_mut().extend(checks::unheld(&input.attrs));
     let rename = |name: &str| {
         of.rename_all
             .map_or_else(|| name.to_owned(), |case| case.variant(name))
@@ -306,6 +338,7 @@ fn a_variant(input: &syn::Variant, of: &Attrs, errors: &mut Errors) -> Option<Va
             case,
             has_default: false,
             transparent: None,
+            unheld,
         },
         &mut variant,
         errors,

@@ -10,7 +10,7 @@ use super::catalogue::Place;
 use super::word::Word;
 use super::{docs, number};
 use crate::errors::Errors;
-use crate::ir::{Conversion, Limits};
+use crate::ir::{Conversion, Length, Limits};
 
 /// These change neither what a schema admits nor what it tells a model.
 const HARMLESS: [&str; 4] = ["inline", "crate", "bound", "deny_unknown_fields"];
@@ -68,11 +68,17 @@ fn lost(word: &Word) -> Error {
     Error::new(name.span(), message)
 }
 
-fn bound(word: &Word, limits: &mut Limits, errors: &mut Errors) -> syn::Result<()> {
+pub(super) fn bound(word: &Word, limits: &mut Limits, errors: &mut Errors) -> syn::Result<()> {
     let span = word.ident.span();
+    let all_ends = || ends(word, &word.within("min = 1, max = 9")?);
     match word.ident.to_string().as_str() {
-        "length" => limits.length = Some(number::count(ends(word)?)?),
-        "range" => limits.range = limits.range.take().or(Some(number::range(ends(word)?)?)),
+        "length" => {
+            limits.length = Some(Length {
+                bounds: number::count(all_ends()?)?,
+                units: 1,
+            })
+        }
+        "range" => limits.range = limits.range.take().or(Some(number::range(all_ends()?)?)),
         "inner" => {
             let each = limits.each.get_or_insert_default();
             word.within("length(max = 40)")?
@@ -139,9 +145,12 @@ fn text(limit: &str, word: &Word, limits: &mut Limits, errors: &mut Errors) -> s
 }
 
 /// `min`, `max` and `equal`, as a Rust range.
-fn ends(word: &Word) -> syn::Result<TokenStream> {
+pub(super) fn ends<'a>(
+    word: &Word,
+    ends: impl IntoIterator<Item = &'a Word>,
+) -> syn::Result<TokenStream> {
     let (mut low, mut high) = (None::<TokenStream>, None);
-    for end in word.within("min = 1, max = 9")? {
+    for end in ends {
         let value = Some(end.code("1")?);
         match end.ident.to_string().as_str() {
             "min" => low = value,

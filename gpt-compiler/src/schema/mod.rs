@@ -39,6 +39,7 @@ pub struct Schema {
     pub(crate) name: Option<String>,
     input: Input,
     tighten: Option<Tighten>,
+    pub(crate) is_tightened_unasked: bool,
     ignore_unknown: bool,
 }
 
@@ -79,14 +80,17 @@ impl Schema {
     #[cfg(feature = "schemars")]
     pub fn of<T: ::schemars::JsonSchema + ?Sized>(name: impl Into<String>) -> Self {
         let generator = ::schemars::generate::SchemaSettings::draft2020_12().into_generator();
-        Self::value(name, generator.into_root_schema_for::<T>().to_value())
-            .tighten(Tighten::default())
+        let schema = Self::value(name, generator.into_root_schema_for::<T>().to_value());
+        Self {
+            is_tightened_unasked: true,
+            ..schema.tighten(Tighten::default())
+        }
     }
 
     /// Narrows the schema until it is a form, and reports each narrowing. The result never accepts
     /// a body that the schema rejects.
     pub fn tighten(mut self, limits: Tighten) -> Self {
-        self.tighten = Some(limits);
+        (self.tighten, self.is_tightened_unasked) = (Some(limits), false);
         self
     }
 
@@ -101,6 +105,7 @@ impl Schema {
             name,
             input,
             tighten: None,
+            is_tightened_unasked: false,
             ignore_unknown: false,
         }
     }

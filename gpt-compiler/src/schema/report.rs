@@ -147,7 +147,16 @@ impl Notes {
 
     /// The report, or the errors if there are any.
     pub fn finish(self) -> Result<Vec<Note>, Vec<Note>> {
-        let (report, errors): (Vec<_>, Vec<_>) = self.notes.into_iter().partition(is_harmless);
+        let (report, mut errors): (Vec<_>, Vec<_>) = self.notes.into_iter().partition(is_harmless);
+        // A bound that could not be read is not one that is missing.
+        let refused = errors
+            .iter()
+            .filter(|it| it.kind == NoteKind::Refused)
+            .filter_map(|it| it.pointer.rsplit_once('/'));
+        let refused = BTreeSet::from_iter(
+            refused.map(|(schema, keyword)| (schema.to_owned(), format!("no {keyword:?}"))),
+        );
+        errors.retain(|it| !refused.contains(&(it.pointer.clone(), it.message.clone())));
         if errors.is_empty() {
             Ok(report)
         } else {

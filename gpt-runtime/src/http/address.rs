@@ -7,6 +7,7 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 use std::{fmt, io};
 
+use bytes::Bytes;
 use http::header::{ALLOW, VARY};
 use http::request::Parts;
 use http::{HeaderValue, Method, Request, Response, StatusCode};
@@ -16,11 +17,16 @@ use tower_service::Service;
 
 use super::act::{self, Cause, Handler, Outcome};
 use super::arrival::Arrival;
-use super::intake::Intake;
+use super::intake::{Budget, Intake};
 use super::page::{self, Renderer};
 use super::refusal::Refusal;
-use super::{Act, Body, BoxError, BoxFuture, Failure, Message, Page, Server, headers, reply};
-use crate::{DecodeOwned, Root};
+use super::{
+    Act, Body, BoxError, BoxFuture, Failure, Message, Page, Server, headers, largest, reply,
+};
+use crate::{DecodeOwned, Rejection, Root};
+
+/// The most that [`Address::max_body`] is by default.
+const BODY_CAP: u64 = 64 << 20;
 
 /// One URI that publishes a form and accepts only the bodies that satisfy it.
 ///
@@ -32,6 +38,7 @@ use crate::{DecodeOwned, Root};
 /// | `POST`, refused | 204, the same for every reason |
 /// | `POST` with a stale [`GPT-Form`](super::GPT_FORM) or `If-Match` | 412 |
 /// | `POST` whose handler fails or panics | 500, with no body |
+/// | `POST` while large bodies fill [`max_in_flight`](Self::max_in_flight) | 503 |
 /// | Any other method | 405 |
 ///
 /// An `Address` is a cheap handle: its clones share one prompt and one list of messages. It does
@@ -45,13 +52,14 @@ struct Inner {
     handler: Handler,
     page: Option<Renderer>,
     max_body: usize,
+    budget: Budget,
     read_timeout: Duration,
     allow_cross_site: bool,
     explain: bool,
 }
 
 impl Address {
-    /// The default for [`max_body`](Self::max_body): 1 MiB.
+    /// The least that [`max_body`](Self::max_body) is by default: 1 MiB.
     pub const DEFAULT_MAX_BODY: usize = 1 << 20;
 
     /// Makes an address whose form and check both come from `T`, the type in the handler's [`Act`].
@@ -66,21 +74,60 @@ impl Address {
         Fut: Future<Output = Result<R, Failure>> + Send + 'static,
         R: Serialize,
     {
+        Self::with(T::SCHEMA, prompt.into(), act::handler(handler))
+    }
+
+    /// For gpt-tools, whose handler judges the body itself, once it knows the caller.
+    #[doc(hidden)]
+    pub fn __judged_by<F, Fut, R>(form: &'static str, prompt: &str, handler: F) -> Self
+    where
+        F: FnOnce(Parts, Bytes) -> Fut + Clone + Send + Sync + 'static,
+        Fut: Future<Output = Result<Result<R, Rejection>, Failure>> + Send + 'static,
+        R: Serialize,
+    {
+        let handler: Handler = Arc::new(move |parts, body, _| {
+            let judging = handler.clone()(parts, body);
+            Box::pin(async move {
+                let consequence = judging
+                    .await?
+                    .map_err(|why| Refusal::Form(why).into_failure())?;
+                Ok(reply::ok(
+                    reply::JSON,
+                    serde_json::to_vec(&consequence)?.into(),
+                ))
+            })
+        });
+        Self::with(form, prompt.to_owned(), handler)
+    }
+
+    fn with(form: &'static str, prompt: String, handler: Handler) -> Self {
         Self(Arc::new(Inner {
-            arrival: Arc::new(Arrival::new(T::SCHEMA, prompt.into())),
-            handler: act::handler(handler),
+            arrival: Arc::new(Arrival::new(form, prompt)),
+            handler,
             page: page::fallback(),
-            max_body: Self::DEFAULT_MAX_BODY,
+            max_body: Self::DEFAULT_MAX_BODY.max(largest::body(form).min(BODY_CAP) as usize),
+            budget: Budget::new(256 << 20),
             read_timeout: Duration::from_secs(10),
             allow_cross_site: false,
             explain: false,
         }))
     }
 
-    /// Refuses a body of more than this many bytes, counted as they arrive. The default is 1 MiB.
+    /// Refuses a body of more than this many bytes, counted as they arrive.
+    ///
+    /// The default takes every compact body that the form admits, but is at least 1 MiB and at most 64 MiB.
     #[must_use]
     pub fn max_body(mut self, bytes: usize) -> Self {
         self.settings().max_body = bytes;
+        self
+    }
+
+    /// Answers 503 to a body that would take those being read and handled past this many bytes. The default is 256 MiB.
+    ///
+    /// The first 64 KiB of each body are not counted, and a body that is alone is never turned away.
+    #[must_use]
+    pub fn max_in_flight(mut self, bytes: usize) -> Self {
+        self.settings().budget = Budget::new(bytes);
         self
     }
 
@@ -204,7 +251,8 @@ impl Address {
             body.discard();
             return Ok(stale);
         }
-        let body = body.read(inner.max_body).await;
+        let mut share = inner.budget.share();
+        let body = body.read(inner.max_body, &mut share).await;
         let body = body.map_err(Refusal::into_failure)?;
         // As late as can be, since the arrival may change while the body comes.
         if let Some(unmet) = inner.arrival.reply_if_unmet(&parts.headers) {

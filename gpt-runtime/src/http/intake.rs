@@ -1,6 +1,8 @@
 //! Reads a request's body within a size and a time.
 
 use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytes::{Buf, BufMut, Bytes};
@@ -12,6 +14,56 @@ use super::refusal::Refusal;
 
 /// How much of an unwanted body is read and thrown away before its connection is given up.
 const MAX_DISCARDED: usize = 64 << 20;
+
+/// How much of each body is outside the [`Budget`], so that large ones cannot crowd out ordinary ones.
+const UNCOUNTED: usize = 64 << 10;
+
+/// The bytes that all of an address's bodies may take at once.
+#[derive(Clone)]
+pub(super) struct Budget {
+    most: usize,
+    taken: Arc<AtomicUsize>,
+}
+
+/// One body's part of a budget, which it gives back when it is dropped.
+pub(super) struct Share<'a> {
+    budget: &'a Budget,
+    taken: usize,
+}
+
+impl Budget {
+    pub(super) fn new(most: usize) -> Self {
+        Self {
+            most,
+            taken: Arc::default(),
+        }
+    }
+
+    pub(super) fn share(&self) -> Share<'_> {
+        Share {
+            budget: self,
+            taken: 0,
+        }
+    }
+}
+
+impl Share<'_> {
+    /// Grows to cover a body of `size` bytes, and says whether there was room.
+    fn covers(&mut self, size: usize) -> bool {
+        let more = size.saturating_sub(UNCOUNTED + self.taken);
+        self.taken += more;
+        more == 0
+            || self.budget.taken.fetch_add(more, Relaxed) + more <= self.budget.most.max(self.taken)
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        if self.taken > 0 {
+            self.budget.taken.fetch_sub(self.taken, Relaxed);
+        }
+    }
+}
 
 pub(super) struct Intake<B> {
     body: Pin<Box<B>>,
@@ -27,9 +79,13 @@ where
         Self { body, time }
     }
 
-    pub(super) async fn read(mut self, limit: usize) -> Result<Bytes, Refusal> {
-        match timeout(self.time, self.collect(limit)).await {
-            Ok(Err(refusal @ Refusal::TooLarge(_))) => {
+    pub(super) async fn read(
+        mut self,
+        limit: usize,
+        share: &mut Share<'_>,
+    ) -> Result<Bytes, Refusal> {
+        match timeout(self.time, self.collect(limit, share)).await {
+            Ok(Err(refusal @ (Refusal::TooLarge(_) | Refusal::Busy))) => {
                 self.discard();
                 Err(refusal)
             }
@@ -53,7 +109,7 @@ where
         }));
     }
 
-    async fn collect(&mut self, limit: usize) -> Result<Bytes, Refusal> {
+    async fn collect(&mut self, limit: usize, share: &mut Share<'_>) -> Result<Bytes, Refusal> {
         if self.body.size_hint().lower() > limit as u64 {
             return Err(Refusal::TooLarge(limit));
         }
@@ -62,6 +118,9 @@ where
         while let Some(mut chunk) = self.next_chunk().await? {
             if chunk.remaining() > limit - buffer.len() {
                 return Err(Refusal::TooLarge(limit));
+            }
+            if !share.covers(buffer.len() + chunk.remaining()) {
+                return Err(Refusal::Busy);
             }
             if buffer.is_empty() && self.body.is_end_stream() {
                 // Most bodies come in one piece, which is handed on without a copy.

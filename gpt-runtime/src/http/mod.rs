@@ -33,6 +33,7 @@ mod extract;
 mod form_page;
 mod headers;
 mod intake;
+mod largest;
 mod page;
 mod refusal;
 mod reply;

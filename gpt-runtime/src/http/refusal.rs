@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
+use http::header::RETRY_AFTER;
 use http::{Response, StatusCode};
 use serde_json::json;
 
@@ -16,6 +17,8 @@ pub(super) enum Refusal {
     CrossSite,
     TooLarge(usize),
     TooSlow(Duration),
+    /// No fault of the body's.
+    Busy,
     Broken(BoxError),
     Form(Rejection),
     Handler(Cow<'static, str>),
@@ -28,7 +31,11 @@ impl Refusal {
 
     pub(super) fn reply(&self, explain: bool) -> Response<Body> {
         self.log();
-        if explain {
+        if let Self::Busy = self {
+            let mut response = reply::bare(StatusCode::SERVICE_UNAVAILABLE);
+            response.headers_mut().insert(RETRY_AFTER, 1.into());
+            response
+        } else if explain {
             self.problem(StatusCode::UNPROCESSABLE_ENTITY)
         } else {
             reply::bare(StatusCode::NO_CONTENT)
@@ -57,6 +64,10 @@ impl Refusal {
         match self {
             // A rejection's message and pointer can quote names from the body.
             Self::Form(why) => tracing::info!(reason, offset = why.offset(), "refused an act"),
+            // The form may admit these, so whoever runs the address should know.
+            Self::TooLarge(_) | Self::Busy => {
+                tracing::warn!(reason, detail = self.to_string(), "refused an act")
+            }
             _ => tracing::info!(reason, detail = self.to_string(), "refused an act"),
         }
     }
@@ -66,6 +77,7 @@ impl Refusal {
             Self::CrossSite => "cross_site",
             Self::TooLarge(_) => "body_too_large",
             Self::TooSlow(_) => "body_too_slow",
+            Self::Busy => "busy",
             Self::Broken(_) => "body_unreadable",
             Self::Form(rejection) => rejection.rule().name(),
             Self::Handler(_) => "handler",
@@ -79,6 +91,7 @@ impl fmt::Display for Refusal {
             Self::CrossSite => f.write_str("a browser sent this from another site's page"),
             Self::TooLarge(limit) => write!(f, "the body is over the limit of {limit} bytes"),
             Self::TooSlow(time) => write!(f, "the body did not arrive within {time:?}"),
+            Self::Busy => f.write_str("the bodies in flight are at their limit"),
             Self::Broken(error) => write!(f, "the body could not be read: {error}"),
             Self::Form(rejection) => rejection.fmt(f),
             Self::Handler(reason) => f.write_str(reason),

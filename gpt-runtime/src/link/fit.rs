@@ -4,7 +4,7 @@ use super::collect::Graph;
 use super::lacking::Lacking;
 use super::message::{Digits, refuse};
 use crate::int::{Int, MAX_SAFE};
-use crate::limits::{Count, Limits, Range, word};
+use crate::limits::{Count, Limits, Pattern, Range, word};
 use crate::shape::{Definition, Layout, Presence, Shape, Values, Whole};
 
 /// Each word, and what it is for.
@@ -67,6 +67,12 @@ pub const fn check_field(definition: &Definition, variant: usize, field: usize) 
     let fit = Fit {
         field: [variant.label, dot, field.label],
     };
+    if let Shape::List(_) | Shape::Set(_) | Shape::Map(..) = field.shape.present()
+        && field.limits.has(word::LEN)
+        && !field.limits.has(word::ITEMS)
+    {
+        fit.refuse(&["is a collection, whose size is `items` and not `len`; write `items = ..=N`, and `each(len = ..=N)` if it holds strings"]);
+    }
     if !field.limits.auto {
         let lacking = Lacking::of(field.shape, field.limits);
         if let Some(what) = lacking.what {
@@ -83,6 +89,48 @@ pub const fn check_field(definition: &Definition, variant: usize, field: usize) 
     }
     let used = fit.uses(field.shape, field.limits);
     fit.check_used(field.limits, field.limits.words, used);
+    if let Presence::Defaulted = field.presence
+        && let Some(default) = unfit_default(field.shape, field.limits)
+    {
+        fit.refuse(&["would be ", default, " by default, which is outside its bounds; write `default = \"function\"` with a value within them, or make it an `Option`"]);
+    }
+}
+
+/// The `Default` of `shape`, if it is known not to be within `limits`.
+const fn unfit_default(shape: &Shape, limits: &Limits) -> Option<&'static str> {
+    let (fits, default) = match shape {
+        Shape::Integer(whole) => {
+            let ((low, high), zero) = (limits.of_integer(whole), Int::new(false, 0));
+            (!zero.less(low) && !high.less(zero), "0")
+        }
+        Shape::Float(_) | Shape::Decimal(_) => {
+            (limits.floats.0 <= 0.0 && 0.0 <= limits.floats.1, "0")
+        }
+        Shape::String => (
+            limits.len.min == 0
+                && !matches!(
+                    limits.pattern,
+                    Some(Pattern {
+                        needs_text: true,
+                        ..
+                    })
+                ),
+            "empty",
+        ),
+        Shape::List(_) | Shape::Set(_) | Shape::Map(..) => (limits.items.min == 0, "empty"),
+        Shape::Array(_, 1..) | Shape::Tuple(_) => {
+            let mut index = 0;
+            while let Some((part, limits)) = shape.child(limits, index) {
+                if unfit_default(part, limits).is_some() {
+                    return Some("all zero or empty");
+                }
+                index += 1;
+            }
+            return None;
+        }
+        _ => return None,
+    };
+    if fits { None } else { Some(default) }
 }
 
 impl Graph {

@@ -270,7 +270,7 @@ impl Writer<'_> {
     /// What a model is told of the value that a field has when it is left out.
     const fn default(&self, field: &Field) -> &'static str {
         match field.shape {
-            _ if !matches!(field.presence, Presence::Defaulted) => "",
+            _ if !matches!(field.presence, Presence::Defaulted) || !field.limits.auto => "",
             Shape::Bool => "Default: false",
             Shape::Integer(_) | Shape::Float(_) | Shape::Decimal(_) => "Default: 0",
             Shape::String => r#"Default: \"\""#,

@@ -6,7 +6,7 @@ use super::{Reader, Seen, Step};
 use crate::limits::Count;
 use crate::{Rule, Types};
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Reads `[`, and says whether an element follows. If none does, it reads `]` too.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn open_array(&mut self) -> Step<bool> {

@@ -130,7 +130,7 @@ impl Iterator for Order {
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// Reads, with `read`, the first branch that fits of the union `id`. Each has its `openings`: the types that
     /// it may take.
     #[inline]
@@ -193,7 +193,7 @@ impl Reader<'_> {
 }
 
 impl Attempts {
-    fn retreat(&mut self, reader: &mut Reader<'_>) {
+    fn retreat(&mut self, reader: &mut Reader<'_, '_>) {
         reader.seek(self.start);
         reader.lost.take_if(|offset| *offset >= self.start);
         self.reads = self

@@ -16,7 +16,7 @@ pub enum Scalar {
     Text(&'static str),
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     #[inline]
     pub fn null(&mut self) -> Step<()> {
         if self.take_null() {

@@ -15,8 +15,8 @@ use super::space::Indent;
 /// How far a reader sees at once: enough for an indented line and a member's name.
 pub(super) const WINDOW: usize = 80;
 
-/// Reads one body.
-pub struct Reader<'de> {
+/// Reads one body. It borrows a copy of the body's end for `'tail`, so no code can keep it past that copy.
+pub struct Reader<'de, 'tail> {
     /// The cursor. It points to a window of `body` or of `tail`.
     at: *const u8,
     /// The address up to which, exclusively, it may move and still do so.
@@ -24,9 +24,8 @@ pub struct Reader<'de> {
     /// The cursor's address less its offset.
     origin: usize,
     body: &'de str,
-    /// The body's last window, or all of a shorter body, and then zeros. It is a local of [`Self::with`], which only
-    /// lends the reader out.
-    tail: *const [u8; 2 * WINDOW],
+    /// The body's last window, or all of a shorter body, and then zeros.
+    tail: &'tail [u8; 2 * WINDOW],
     pub(super) indent: Indent,
     pub(super) fault: Option<Fault>,
     pub(super) missed: Option<Missed>,
@@ -37,21 +36,21 @@ pub struct Reader<'de> {
     pub(super) lost: Option<usize>,
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Calls `read` with a reader at the start of `body`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn with<T>(body: &'de str, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with<T>(body: &'de str, read: impl FnOnce(&mut Reader<'de, '_>) -> T) -> T {
         let mut tail = [0; _];
         match body.as_bytes().last_chunk::<WINDOW>() {
             Some(last) => tail[..WINDOW].copy_from_slice(last),
             None => tail[..body.len()].copy_from_slice(body.as_bytes()),
         }
-        let mut reader = Self {
+        let mut reader = Reader {
             at: std::ptr::null(),
             limit: 0,
             origin: 0,
             body,
-            tail: &raw const tail,
+            tail: &tail,
             indent: Indent::default(),
             fault: None,
             missed: None,
@@ -84,7 +83,7 @@ impl<'de> Reader<'de> {
         let copied = self.body.len().saturating_sub(WINDOW);
         let (start, into, windows) = match offset.checked_sub(copied) {
             None => (self.body.as_ptr(), offset, copied),
-            Some(into) => (self.tail.cast(), into.min(WINDOW), WINDOW + 1),
+            Some(into) => (self.tail.as_ptr(), into.min(WINDOW), WINDOW + 1),
         };
         self.at = start.wrapping_add(into);
         self.limit = start.addr() + windows;

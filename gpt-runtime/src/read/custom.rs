@@ -11,11 +11,11 @@ use crate::limits::Limits;
 use crate::{Decode, Rule};
 
 /// The first of the two passes.
-pub type FirstPass = fn(&mut Reader<'_>) -> Step<()>;
+pub type FirstPass = fn(&mut Reader<'_, '_>) -> Step<()>;
 
 /// The [`FirstPass`] of a `T`.
 #[inline]
-pub fn first_pass<'de, T: Decode<'de>>(reader: &mut Reader<'de>) -> Step<()> {
+pub fn first_pass<'de, T: Decode<'de>>(reader: &mut Reader<'de, '_>) -> Step<()> {
     reader.retries.remember();
     T::__read::<Check>(reader, &Limits::NONE, Levels::TOP)?;
     reader.end()?;
@@ -23,7 +23,7 @@ pub fn first_pass<'de, T: Decode<'de>>(reader: &mut Reader<'de>) -> Step<()> {
     Ok(())
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Reads a value, and gives what `convert` makes of it and its JSON. If the cursor is `within` an object,
     /// that is what a failure blames, and the value's JSON is `null`.
     #[inline]
@@ -56,7 +56,7 @@ impl<'de> Reader<'de> {
 
     #[cold]
     fn refuse(&mut self, start: Option<usize>, error: &dyn Display) -> Stop {
-        self.message = Some(error.to_string().into());
+        self.message = Some(error.to_string().trim_end().into());
         match start {
             Some(start) => self.fail_at(start, Rule::Custom),
             None => self.fail_closed(Rule::Custom),

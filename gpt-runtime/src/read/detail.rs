@@ -10,7 +10,7 @@ use crate::{Rule, Types};
 
 /// The words for the value at `offset` that broke `rule`, if there is more to say than the rule does.
 pub(super) fn reason(
-    reader: &mut Reader<'_>,
+    reader: &mut Reader<'_, '_>,
     rule: Rule,
     offset: usize,
     hint: Hint,
@@ -87,7 +87,7 @@ pub(super) fn reason(
 
 /// The required fields in `lists` that the object at `offset` lacks.
 pub(super) fn lacking(
-    reader: &mut Reader<'_>,
+    reader: &mut Reader<'_, '_>,
     offset: usize,
     lists: &[&'static [Field]],
 ) -> Vec<&'static Field> {
@@ -122,7 +122,7 @@ pub(super) fn lacking(
 }
 
 /// The names that the unknown member at `offset` could have had.
-pub(super) fn known_names(reader: &Reader<'_>, offset: usize) -> Vec<&'static str> {
+pub(super) fn known_names(reader: &Reader<'_, '_>, offset: usize) -> Vec<&'static str> {
     let missed = reader
         .missed
         .iter()

@@ -34,7 +34,7 @@ pub(super) fn encoding(body: &[u8]) -> Result<&str, Rejection> {
 
 /// Explains why `stopped` stopped.
 #[cold]
-pub(super) fn fault(stopped: &mut Reader<'_>) -> Rejection {
+pub(super) fn fault(stopped: &mut Reader<'_, '_>) -> Rejection {
     let mut fault = stopped.fault.expect("a reader that stops says why");
     let mut path = Vec::new();
     stopped.seek(0);

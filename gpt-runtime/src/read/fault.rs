@@ -38,7 +38,7 @@ pub(super) struct Missed {
     pub tables: [Option<&'static Names>; 6],
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     #[cold]
     pub(super) fn record(&mut self, fault: Fault) -> Stop {
         self.fault = Some(fault);

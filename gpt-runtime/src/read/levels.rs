@@ -41,7 +41,7 @@ impl<'a> Levels<'a> {
     #[inline]
     pub fn enter(
         self,
-        reader: &mut Reader<'_>,
+        reader: &mut Reader<'_, '_>,
         Nesting { counter, depth }: Nesting,
         within: bool,
     ) -> Step<Level<'a>> {
@@ -75,7 +75,7 @@ impl Level<'_> {
 
     /// Admits a variant, unless this is the last level and the variant is `dropped` there.
     #[inline]
-    pub fn admit(&self, reader: &mut Reader<'_>, dropped: bool, within: bool) -> Step<()> {
+    pub fn admit(&self, reader: &mut Reader<'_, '_>, dropped: bool, within: bool) -> Step<()> {
         // An untagged union enters its level before it begins, so it has yet to note that.
         if dropped && !within {
             reader.retries.consult(self.counter);
@@ -87,7 +87,7 @@ impl Level<'_> {
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     #[cold]
     pub(crate) fn too_deep(&mut self, depth: u32, within: bool) -> Stop {
         let rule = Rule::Depth {

@@ -32,7 +32,7 @@ impl Key {
     }
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// The key that a fill begins with. `first` is its first field's `"name":`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first_key(&mut self, first: &str) -> Key {

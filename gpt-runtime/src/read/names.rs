@@ -145,7 +145,7 @@ impl Names {
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// If the string at the cursor is one of `names`, written without escapes, moves past it and gives its position.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain_name(&mut self, names: &Names) -> Option<usize> {

@@ -8,7 +8,7 @@ use crate::limits::{Limits, word};
 use crate::shape::Whole;
 use crate::{Number, Rule, Types};
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Reads an integer that is plainly written, surely within `limits`, and a `T`. Leaves any other.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn quick_integer<T: TryFrom<i64>>(

@@ -114,7 +114,7 @@ impl Numeral<'_> {
     }
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Reads any number. Anything else is not the `expected` type.
     pub(crate) fn numeral(&mut self, expected: Types) -> Step<Numeral<'de>> {
         let negative = match self.peek() {

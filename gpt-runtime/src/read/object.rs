@@ -24,7 +24,7 @@ pub(super) const NO_KEY: usize = usize::MAX;
 pub trait Members<'de>: Decode<'de> {
     /// Reads the rest of an open object, sharing it with those in `join`.
     fn __members<M: Mode, J: Join<'de>>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         levels: Levels<'_>,
         join: J,
     ) -> Step<M::Out<Self>>;
@@ -49,7 +49,7 @@ pub trait Members<'de>: Decode<'de> {
 /// Reads an object that is all `T`'s.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn object<'de, M: Mode, T: Members<'de>>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     levels: Levels<'_>,
 ) -> Step<M::Out<T>> {
     match reader.open_object() {
@@ -66,8 +66,8 @@ pub trait Join<'de>: Sized {
     /// Reads the object to its end, with `fill` taking its turns.
     fn run(
         self,
-        reader: &mut Reader<'de>,
-        fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+        reader: &mut Reader<'de, '_>,
+        fill: impl FnMut(&mut Reader<'de, '_>) -> Step<()>,
     ) -> Step<()>;
 
     /// Reads the one member that names an externally tagged variant, with `read`.
@@ -75,10 +75,10 @@ pub trait Join<'de>: Sized {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant<T>(
         self,
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         names: &'static Names,
         with_data: &'static [&'static str],
-        mut read: impl FnMut(&mut Reader<'de>, usize) -> Step<T>,
+        mut read: impl FnMut(&mut Reader<'de, '_>, usize) -> Step<T>,
     ) -> Step<T> {
         let allowed = if Self::SHARED { names.texts } else { with_data };
         let (mut found, one_member) = (None, Rule::OneMember { allowed });
@@ -102,7 +102,7 @@ pub trait Join<'de>: Sized {
 
     /// Reads the value of an externally tagged unit variant, which is a member only among other members.
     #[inline]
-    fn unit_variant(reader: &mut Reader<'de>) -> Step<()> {
+    fn unit_variant(reader: &mut Reader<'de, '_>) -> Step<()> {
         let as_string = Rule::WrongType {
             expected: Types::STRING,
             found: Types::OBJECT,
@@ -124,8 +124,8 @@ impl<'de> Join<'de> for Alone {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         self,
-        reader: &mut Reader<'de>,
-        mut fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+        reader: &mut Reader<'de, '_>,
+        mut fill: impl FnMut(&mut Reader<'de, '_>) -> Step<()>,
     ) -> Step<()> {
         loop {
             let before = reader.offset();
@@ -140,12 +140,12 @@ impl<'de> Join<'de> for Alone {
 /// Others, and one more fill.
 pub(super) struct With<J, F>(pub J, pub F);
 
-impl<'de, J: Join<'de>, F: FnMut(&mut Reader<'de>) -> Step<()>> Join<'de> for With<J, F> {
+impl<'de, J: Join<'de>, F: FnMut(&mut Reader<'de, '_>) -> Step<()>> Join<'de> for With<J, F> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         mut self,
-        reader: &mut Reader<'de>,
-        mut fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+        reader: &mut Reader<'de, '_>,
+        mut fill: impl FnMut(&mut Reader<'de, '_>) -> Step<()>,
     ) -> Step<()> {
         self.0.run(
             reader,
@@ -174,8 +174,8 @@ impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         self,
-        reader: &mut Reader<'de>,
-        fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+        reader: &mut Reader<'de, '_>,
+        fill: impl FnMut(&mut Reader<'de, '_>) -> Step<()>,
     ) -> Step<()> {
         let start = reader.offset();
         let value = T::__members::<M, _>(reader, self.levels, With(self.others, fill));
@@ -184,7 +184,7 @@ impl<'de, J: Join<'de>, M: Mode, T: Members<'de>> Join<'de> for Flattened<'_, '_
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open_object(&mut self) -> Step<Alone> {
         if !self.take(b'{') {

@@ -28,7 +28,7 @@ pub(crate) struct Seen<'de> {
 impl<'de> Seen<'de> {
     /// Notes the string, integer or literal from `start` to the cursor. If an equal one came before,
     /// the rule `repeated` is broken.
-    pub fn note(&mut self, reader: &mut Reader<'de>, start: usize, repeated: Rule) -> Step<()> {
+    pub fn note(&mut self, reader: &mut Reader<'de, '_>, start: usize, repeated: Rule) -> Step<()> {
         let end = reader.offset();
         reader.seek(start);
         let value = match reader.byte(0) {

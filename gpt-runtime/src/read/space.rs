@@ -43,7 +43,7 @@ impl Default for Indent {
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// Skips whitespace where there seldom is any, and gives the next byte.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self) -> u8 {

@@ -32,22 +32,22 @@ impl<'de, J: Join<'de>> Join<'de> for Tagged<J> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(
         self,
-        reader: &mut Reader<'de>,
-        fill: impl FnMut(&mut Reader<'de>) -> Step<()>,
+        reader: &mut Reader<'de, '_>,
+        fill: impl FnMut(&mut Reader<'de, '_>) -> Step<()>,
     ) -> Step<()> {
         let Self {
             others,
             tag,
             mut ahead,
         } = self;
-        With(others, |reader: &mut Reader<'de>| {
+        With(others, |reader: &mut Reader<'de, '_>| {
             reader.pass_tag(tag, &mut ahead)
         })
         .run(reader, fill)
     }
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Gives the variant of the open object, and `join` with the tag's own part added.
     /// `tagging` is a closure so that it stays a constant in the functions that it is passed to.
     /// `early` reads the early member at a position.

@@ -204,7 +204,7 @@ fn unicode_escape(bytes: &[u8]) -> Result<(char, usize), BadEscape> {
     }
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Reader<'de, '_> {
     /// Reads any string.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[allow(

@@ -25,12 +25,12 @@ trait Purpose<'de> {
     fn arrived(&self, offset: usize) -> bool;
 
     /// An array or an object begins, within `depth` others.
-    fn open(&mut self, _: &mut Reader<'de>, _depth: usize) -> Step<()> {
+    fn open(&mut self, _: &mut Reader<'de, '_>, _depth: usize) -> Step<()> {
         Ok(())
     }
 
     /// Reads a member's name, in the object that is within `depth` others.
-    fn name(&mut self, reader: &mut Reader<'de>, _depth: usize) -> Step<Text<'de>> {
+    fn name(&mut self, reader: &mut Reader<'de, '_>, _depth: usize) -> Step<Text<'de>> {
         reader.text()
     }
 }
@@ -46,7 +46,7 @@ impl<'de> Purpose<'de> for Strictness<'de> {
         false
     }
 
-    fn open(&mut self, reader: &mut Reader<'de>, depth: usize) -> Step<()> {
+    fn open(&mut self, reader: &mut Reader<'de, '_>, depth: usize) -> Step<()> {
         if depth == self.max_depth {
             return Err(reader.fail(Rule::Depth { limit: depth }));
         }
@@ -55,7 +55,7 @@ impl<'de> Purpose<'de> for Strictness<'de> {
         Ok(())
     }
 
-    fn name(&mut self, reader: &mut Reader<'de>, depth: usize) -> Step<Text<'de>> {
+    fn name(&mut self, reader: &mut Reader<'de, '_>, depth: usize) -> Step<Text<'de>> {
         let start = reader.offset();
         let name = reader.text()?;
         self.names[depth]
@@ -73,7 +73,7 @@ impl Purpose<'_> for Destination {
 }
 
 /// Reads a whole body as strict JSON.
-pub(super) fn strictly(reader: &mut Reader<'_>, max_depth: usize) -> Step<()> {
+pub(super) fn strictly(reader: &mut Reader<'_, '_>, max_depth: usize) -> Step<()> {
     walk(
         reader,
         &mut Vec::new(),
@@ -87,7 +87,7 @@ pub(super) fn strictly(reader: &mut Reader<'_>, max_depth: usize) -> Step<()> {
 
 /// Reads up to the token at `offset`, or to an earlier flaw in the JSON. `path` then leads there.
 pub(super) fn up_to<'de>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     path: &mut Vec<Frame<'de>>,
     offset: usize,
 ) -> Step<()> {
@@ -95,7 +95,7 @@ pub(super) fn up_to<'de>(
 }
 
 fn walk<'de>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     path: &mut Vec<Frame<'de>>,
     purpose: &mut impl Purpose<'de>,
 ) -> Step<()> {
@@ -140,7 +140,7 @@ enum Next {
 /// Moves from an opening bracket or the end of a value to the next value, or past the closing bracket.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn next_entry<'de>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     frame: &mut Frame<'de>,
     depth: usize,
     purpose: &mut impl Purpose<'de>,

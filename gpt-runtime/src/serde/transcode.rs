@@ -11,6 +11,16 @@ use serde::{Deserializer, Serialize};
 /// Asked for a newtype of this name, serde_json gives a map from the name to its text. Others give the value.
 const RAW: &str = "$serde_json::private::RawValue";
 
+/// With `arbitrary_precision`, serde_json gives a number as a map from this name to its digits.
+const NUMBER: &str = "$serde_json::private::Number";
+
+/// Whether some crate of the build has turned that feature on. Without it, the name is one like any other.
+fn numbers_are_maps() -> bool {
+    "1.10"
+        .parse::<serde_json::Number>()
+        .is_ok_and(|it| it.to_string() == "1.10")
+}
+
 pub(super) fn json<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
     let mut json = Vec::with_capacity(128);
     deserializer.deserialize_newtype_struct(
@@ -115,6 +125,15 @@ impl<'de> Visitor<'de> for Writer<'_> {
                 [b'"', name @ .., b'"'] if may_be_raw && start == 1 && name == RAW.as_bytes() => {
                     *self.json = members.next_value::<String>()?.into_bytes();
                     return Ok(());
+                }
+                [b'"', name @ .., b'"']
+                    if comma.is_empty() && name == NUMBER.as_bytes() && numbers_are_maps() =>
+                {
+                    let number = members
+                        .next_value::<String>()?
+                        .parse::<serde_json::Number>();
+                    self.json.truncate(start - 1);
+                    return self.scalar(number.map_err(A::Error::custom)?);
                 }
                 [b'"', ..] => {}
                 // Other formats read a name such as `404` or `true` as what it looks like.

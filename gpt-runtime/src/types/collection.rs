@@ -11,7 +11,7 @@ use crate::{Decode, Rule};
 /// Reads an array into a `C`, adding each element with `add`, which says whether it was kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn elements<'de, M: Mode, C: Default, T: Decode<'de>>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     limits: &Limits,
     levels: Levels<'_>,
     unique: bool,
@@ -43,7 +43,7 @@ fn elements<'de, M: Mode, C: Default, T: Decode<'de>>(
 /// Reads an object into a `C`, adding each member with `add`.
 #[inline]
 fn entries<'de, M: Mode, C: Default, K: Decode<'de>, V: Decode<'de>>(
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, '_>,
     limits: &Limits,
     levels: Levels<'_>,
     add: impl Fn(&mut C, K, V) -> Option<V>,

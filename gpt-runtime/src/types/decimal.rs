@@ -42,7 +42,7 @@ fn within(decimal: Decimal, limits: &Limits) -> Option<Decimal> {
 }
 
 /// Checks a number. A form can bound only that, so a string is for a field with no bounds.
-fn skip(reader: &mut Reader<'_>, limits: &Limits) -> Step<()> {
+fn skip(reader: &mut Reader<'_, '_>, limits: &Limits) -> Step<()> {
     match reader.next_type()? {
         found if found == Types::NUMBER || limits.has(word::RANGE | word::MULTIPLE_OF) => {
             reader.float(f64::MAX, limits).map(drop)

@@ -9,7 +9,7 @@ use crate::shape::{Format, Shape};
 
 /// Reads a string that `parse` takes. What `parse` takes must be just what `format` publishes.
 pub(super) fn formatted<T>(
-    reader: &mut Reader<'_>,
+    reader: &mut Reader<'_, '_>,
     format: &Format,
     parse: impl FnOnce(&str) -> Option<T>,
 ) -> Step<T> {

@@ -12,7 +12,7 @@ form! { [] Value = Shape::Free;
 }
 
 /// Reads a value at `level`. The last level has only scalars.
-fn value<M: Mode>(reader: &mut Reader<'_>, limits: &Limits, level: u32) -> Step<M::Out<Value>> {
+fn value<M: Mode>(reader: &mut Reader<'_, '_>, limits: &Limits, level: u32) -> Step<M::Out<Value>> {
     match reader.next_type()? {
         Types::ARRAY | Types::OBJECT if level == limits.depth => {
             Err(reader.too_deep(limits.depth, false))

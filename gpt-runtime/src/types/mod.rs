@@ -1,21 +1,26 @@
 //! `Form` and `Decode` for the types of the standard library and of other crates.
 
 /// Implements `Form` and `Decode` for a type. Each parameter in `<...>` needs both, and those in `[...]` neither.
+///
+/// A type with no such parts is kept out of rustc's suggestions. One with parts is not, so that rustc blames the part.
 macro_rules! form {
+    ([$($params:tt)*] $($rest:tt)*) => {
+        form! { #[diagnostic::do_not_recommend] [$($params)*] $($rest)* }
+    };
     (
-        $(<$($part:ident),*>)? [$($params:tt)*] $ty:ty $(where [$($bounds:tt)*])? = $shape:expr;
+        $(#[$attr:meta])? $(<$($part:ident),*>)? [$($params:tt)*] $ty:ty $(where [$($bounds:tt)*])? = $shape:expr;
         |$de:lifetime, $mode:ident, $reader:pat_param, $limits:pat_param, $levels:pat_param| $read:expr
     ) => {
-        #[diagnostic::do_not_recommend]
+        $(#[$attr])?
         impl<$($($part: $crate::Form,)*)? $($params)*> $crate::Form for $ty {
             const SHAPE: &'static $crate::shape::Shape = &$shape;
         }
 
-        #[diagnostic::do_not_recommend]
+        $(#[$attr])?
         impl<$de, $($($part: $crate::Decode<$de>,)*)? $($params)*> $crate::Decode<$de> for $ty $(where $($bounds)*)? {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn __read<$mode: $crate::read::Mode>(
-                $reader: &mut $crate::read::Reader<$de>,
+                $reader: &mut $crate::read::Reader<$de, '_>,
                 $limits: &$crate::limits::Limits,
                 $levels: $crate::read::Levels<'_>,
             ) -> $crate::read::Step<$mode::Out<Self>> {

@@ -31,7 +31,7 @@ impl Form for Cow<'_, str> {
 impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         _: Levels<'_>,
     ) -> Step<M::Out<Self>> {
@@ -43,7 +43,7 @@ impl<'de: 'a, 'a> Decode<'de> for Cow<'a, str> {
     /// It seldom allocates.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __field<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>> {

@@ -19,7 +19,7 @@ impl<T: Form, const N: usize> Form for [T; N] {
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>> {
@@ -43,7 +43,7 @@ impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     }
 
     fn __boxed<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Box<Self>>> {

@@ -8,16 +8,14 @@ use crate::read::{Join, Levels, Members, Mode, Reader, Step};
 use crate::shape::Shape;
 use crate::{Decode, Form};
 
-#[diagnostic::do_not_recommend]
 impl<T: Form> Form for Option<T> {
     const SHAPE: &'static Shape = &Shape::Option(T::SHAPE);
 }
 
-#[diagnostic::do_not_recommend]
 impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read<M: Mode>(
-        reader: &mut Reader<'de>,
+        reader: &mut Reader<'de, '_>,
         limits: &Limits,
         levels: Levels<'_>,
     ) -> Step<M::Out<Self>> {
@@ -73,7 +71,7 @@ macro_rules! pointers {
         #[diagnostic::do_not_recommend]
         impl<'de, T: Decode<'de>> Decode<'de> for $pointer<T> {
             #[inline]
-            fn __read<M: Mode>(reader: &mut Reader<'de>, limits: &Limits, levels: Levels<'_>) -> Step<M::Out<Self>> {
+            fn __read<M: Mode>(reader: &mut Reader<'de, '_>, limits: &Limits, levels: Levels<'_>) -> Step<M::Out<Self>> {
                 if const { super::is_large::<T>() } {
                     return T::__boxed::<M>(reader, limits, levels).map(|value| M::map::<Box<T>, Self>(value, Self::from));
                 }
@@ -88,7 +86,7 @@ macro_rules! pointers {
         #[diagnostic::do_not_recommend]
         impl<'de, T: Members<'de>> Members<'de> for $pointer<T> {
             #[inline]
-            fn __members<M: Mode, J: Join<'de>>(reader: &mut Reader<'de>, levels: Levels<'_>, join: J) -> Step<M::Out<Self>> {
+            fn __members<M: Mode, J: Join<'de>>(reader: &mut Reader<'de, '_>, levels: Levels<'_>, join: J) -> Step<M::Out<Self>> {
                 T::__members::<M, J>(reader, levels, join).map(|value| M::map(value, Self::new))
             }
         }

@@ -210,3 +210,41 @@ async fn the_log_has_the_reason_and_nothing_of_the_body() {
     }
     assert!(!log.contains("hunter2") && !log.contains("odd"), "{log}");
 }
+
+#[derive(gpt_runtime::Form)]
+#[form(root)]
+struct Large {
+    #[form(items = ..=4, len = ..=100_000)]
+    texts: Vec<String>,
+}
+
+fn large(characters: usize) -> String {
+    serde_json::json!({"texts": vec!["\u{1}".repeat(characters); 4]}).to_string()
+}
+
+#[tokio::test]
+async fn the_largest_compact_body_of_the_form_is_taken() {
+    let address = Address::new("", async |act: Act<Large>| Ok(act.value.texts.len()));
+    assert_eq!(post(&address, large(100_000)).await.status, 200);
+    assert_eq!(
+        post(&address, large(100_000) + &" ".repeat(100))
+            .await
+            .status,
+        204
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn large_bodies_share_a_budget_that_small_ones_are_outside() {
+    let address = Address::new("", async |_: Act<Large>| {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        Ok(())
+    });
+    let address = address.max_in_flight(1 << 20);
+    for _ in 0..2 {
+        let status = async |size| post(&address, large(size)).await.status;
+        let (first, second, small) =
+            tokio::join!(biased; status(50_000), status(50_000), status(9));
+        assert!(first == 200 && second == 503 && small == 200);
+    }
+}

@@ -20,7 +20,7 @@ forms! {
     struct Partly {
         #[form(len = 2.., items = 1..)]
         grid: Vec<Vec<String>>,
-        #[form(len = ..=1)]
+        #[form(each(len = ..=1))]
         map: Option<BTreeMap<String, String>>,
         #[form(range = 0.., exclusive_min)]
         size: Option<f32>,

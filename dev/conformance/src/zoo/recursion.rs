@@ -77,7 +77,7 @@ forms! {
     /// At the last level each of these loses something different.
     #[form(root, depth = 2)]
     struct Pruned {
-        #[serde(default)]
+        #[serde(default = "Vec::new")]
         #[form(items = 1..=2)]
         absent: Vec<Pruned>,
         #[form(items = ..=2, each(items = 1..=1))]

@@ -330,3 +330,30 @@ fn a_decimal_is_within_its_range_to_the_last_digit() {
         assert!(refused::<Share>(outside).contains("outside its range"));
     }
 }
+
+#[test]
+fn a_fields_rule_runs_on_its_default() {
+    fn is_given(count: &u8) -> Result<(), &'static str> {
+        (*count > 0).then_some(()).ok_or("say how many")
+    }
+
+    #[derive(Debug, Default, Form)]
+    #[form(root, default)]
+    struct Counts {
+        #[form(default, validate = is_given)]
+        own: u8,
+        #[form(validate = is_given)]
+        shared: u8,
+    }
+
+    for body in [r#"{"own": 1}"#, r#"{"shared": 1}"#] {
+        assert!(
+            Counts::decode(body)
+                .unwrap_err()
+                .to_string()
+                .ends_with("say how many")
+        );
+    }
+    let counts = Counts::decode(r#"{"own": 1, "shared": 2}"#).unwrap();
+    assert_eq!((counts.own, counts.shared), (1, 2));
+}

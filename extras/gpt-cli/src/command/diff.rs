@@ -49,5 +49,6 @@ fn to_json(diff: &Diff) -> Value {
         "wider": Value::from_iter(diff.wider.iter().map(change)),
         "narrower": Value::from_iter(diff.narrower.iter().map(change)),
         "undecided": Value::from_iter(undecided),
+        "abridged": diff.is_abridged,
     })
 }

@@ -12,7 +12,8 @@ use crate::{form, terminal};
 #[command(after_help = "\
 Exits 1 if a consumer named with --for fails. Each finding says how it is known: run (tried with
 the real program), doc (the vendor's documentation), src (its source) or rep (a user's report).
-What a consumer is not known to take is a warning, marked unknown.
+What a consumer is not known to take is a warning, marked unknown. For a list of tools or
+components, it gives a line each and each finding once; FILE#name gives the whole review of one.
 
 Examples:
   gptform review form.json

@@ -60,7 +60,7 @@ fn diff_exits_1_unless_the_same_or_narrower() {
     let wider = json!({"path": "/text", "change": change, "witness": {"text": "xxxxxx"}});
     assert_eq!(
         diff,
-        json!({"wider": [wider], "narrower": [], "undecided": []})
+        json!({"wider": [wider], "narrower": [], "undecided": [], "abridged": false})
     );
 }
 

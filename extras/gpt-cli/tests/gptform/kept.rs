@@ -200,9 +200,9 @@ fn a_list_of_tools_is_reviewed_whole() {
     ];
     let scratch = Scratch::new().with("f", json!(tools).to_string());
     run(&scratch, "review f")
-        .expect(0, "== post ==")
+        .expect(0, "post: fails for anthropic; warns for")
         .expect(0, "summary of 2 schemas");
-    run(&scratch, "review f --for mcp").expect(1, "1 fail: list");
+    run(&scratch, "review f --for mcp").expect(1, "list: fails for mcp");
     let json = run(&scratch, "review f --for mcp --json").json();
     assert_eq!(json["summary"][0]["fails"], json!(["list"]));
     assert_eq!(json["schemas"][0]["review"]["depth"], 1);
@@ -210,7 +210,7 @@ fn a_list_of_tools_is_reviewed_whole() {
     tools.insert(0, tool("broken", json!({"type": "text"})));
     let scratch = scratch.with("f", json!(tools).to_string());
     run(&scratch, "review f")
-        .expect(2, "== list ==")
+        .expect(2, "list: fails for")
         .expect(2, "could not be reviewed: broken");
 }
 
@@ -362,4 +362,50 @@ fn what_generators_write_compiles_to_what_it_means() {
     .expect(0, "BTreeMap");
     let bare = json!({"type": "function", "function": {"name": "ping"}});
     compile(bare, "").expect(0, "pub struct A {}");
+}
+
+#[test]
+fn bedrocks_tools_and_geminis_bare_schemas_are_read() {
+    let spec = json!({"name": "note", "inputSchema": {"json": note_form(5)}});
+    let bedrock = json!({"toolConfig": {"tools": [{"toolSpec": spec}]}}).to_string();
+    assert_is_note(&with_bodies(Scratch::new().with("f", bedrock)), "f");
+    let gemini = note_form(5)
+        .to_string()
+        .replace("object", "OBJECT")
+        .replace("string", "STRING");
+    assert_is_note(&with_bodies(Scratch::new().with("f", gemini)), "f");
+}
+
+#[test]
+fn a_quoted_bound_and_a_code_fence_are_named() {
+    let scratch = Scratch::new()
+        .with("quoted", r#"{"type": "string", "maxLength": "40"}"#)
+        .with("fenced", "```json\n{}\n```");
+    let ran = run(&scratch, "compile quoted --name Note").expect(1, "remove its quotes");
+    assert!(!ran.err.contains("--tighten") && !ran.err.contains("no \"maxLength"));
+    run(&scratch, "review fenced").expect(2, "code fence");
+}
+
+#[test]
+fn many_tools_have_a_line_each_and_each_finding_once() {
+    let tool = |n| json!({"name": format!("tool{n}"), "inputSchema": {"type": "object", "properties": {}}});
+    let scratch = Scratch::new().with("f", Value::from_iter((0..17).map(tool)).to_string());
+    let out = run(&scratch, "review f").expect(0, "and 13 more").out;
+    assert!(out.starts_with("tool0: fails for openai"), "{out}");
+    assert_eq!(out.matches("refuses open objects").count(), 1);
+}
+
+#[test]
+fn a_diff_of_very_many_changes_lists_the_first() {
+    let form = |max| {
+        let members = Value::from_iter(
+            (0..200).map(|n| (format!("m{n}"), json!({"type": "string", "maxLength": max}))),
+        );
+        json!({"type": "object", "properties": members}).to_string()
+    };
+    let scratch = Scratch::new().with("old", form(1)).with("new", form(2));
+    let out = run(&scratch, "diff old new")
+        .expect(1, "Only the first 50")
+        .out;
+    assert!(out.matches("wider: ").count() == 50 && out.trim_end().ends_with("is wider."));
 }

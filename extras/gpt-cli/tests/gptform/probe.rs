@@ -202,3 +202,10 @@ fn a_form_whose_unions_nest_deeply_is_probed() {
         (0, String::new())
     );
 }
+
+#[test]
+fn an_address_elsewhere_needs_a_flag() {
+    Scratch::new()
+        .run(&["probe", "http://wall.invalid/"])
+        .expect(2, "add --remote");
+}

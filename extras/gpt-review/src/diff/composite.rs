@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{Contest, Gap, Search, abridged, counted};
+use super::{Contest, Gap, MAX_LISTED, Search, abridged, counted};
 use crate::graph::{Case, Graph, Id, List, Object, Shape, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +56,8 @@ impl<'g> Search<'g> {
         let mut choices = Vec::new();
         for rival in &rivals {
             let mut moves = self.moves(contest.case, rival, &rivals);
-            moves.retain(|&it| self.extend(contest, &start, it).is_some());
+            // Against one rival, each move is tried below, and only until enough are listed.
+            moves.retain(|&it| rivals.len() == 1 || self.extend(contest, &start, it).is_some());
             if moves.is_empty() {
                 return Vec::new();
             }
@@ -66,6 +67,16 @@ impl<'g> Search<'g> {
         choices.sort_by_key(Vec::len);
         let mut gaps = Vec::new();
         for &lead in &choices[0] {
+            // Each witness is a whole value, so all of them would take the square of its size.
+            if gaps
+                .iter()
+                .filter(|it: &&Gap| it.witness.is_some())
+                .nth(MAX_LISTED - 1)
+                .is_some()
+            {
+                self.is_abridged = true;
+                break;
+            }
             let plan = self.extend(contest, &start, lead);
             if let Some(plan) = plan.and_then(|it| self.complete(contest, it, &choices[1..])) {
                 gaps.extend(self.realise(contest, &plan, lead, &rivals));
@@ -196,12 +207,20 @@ impl<'g> Search<'g> {
             Move::Repeat => plan.repeat = true,
             Move::Break(_) => plan.doubtful = true,
         }
-        self.sizes(contest.case, &plan)?;
-        if let Move::Fill(slot, _) = next {
-            let gaps = self.slot_gaps(contest.case, slot, &plan.filled[&slot]);
-            plan.doubtful |= gaps.first()?.witness.is_none();
+        // The cheap reasons first: the sizes look at every member.
+        match (next, &contest.case.shape) {
+            (Move::Fill(slot, _), _) => {
+                let gaps = self.slot_gaps(contest.case, slot, &plan.filled[&slot]);
+                plan.doubtful |= gaps.first()?.witness.is_none();
+            }
+            (Move::Omit(name), Shape::Object(object))
+                if object.find(name).is_some_and(|it| it.required) =>
+            {
+                return None;
+            }
+            _ => {}
         }
-        Some(plan)
+        self.sizes(contest.case, &plan).map(|_| plan)
     }
 
     /// The sizes at which a value of `case` has room for `plan`.

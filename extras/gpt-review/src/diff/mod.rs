@@ -20,6 +20,8 @@ use super::{
 
 /// The most comparisons made in one direction. Overlapping unions can need exponentially many.
 const MAX_STEPS: usize = 200_000;
+/// How many changes are listed for one object or list, in each direction.
+const MAX_LISTED: usize = 50;
 /// A witness is cut to this many characters for display.
 const SHOWN: usize = 300;
 
@@ -35,6 +37,8 @@ pub struct Diff {
     pub narrower: Vec<Change>,
     /// Places where neither a witness nor a proof was found.
     pub undecided: Vec<Undecided>,
+    /// Whether an object may have more changes than the 50 that are listed for it. The relation holds all the same.
+    pub is_abridged: bool,
 }
 
 /// One difference between two forms.
@@ -79,8 +83,8 @@ pub enum Relation {
 impl Diff {
     pub(super) fn between(old: &PublishedForm, new: &PublishedForm) -> Self {
         let mut undecided = Vec::new();
-        let wider = changes(new, old, true, &mut undecided);
-        let narrower = changes(old, new, false, &mut undecided);
+        let (wider, more_wider) = changes(new, old, true, &mut undecided);
+        let (narrower, more_narrower) = changes(old, new, false, &mut undecided);
         let unshared = |a: &PublishedForm, b: &PublishedForm| {
             let unknown = a.unknown.iter().find(|it| !b.unknown.contains(it))?;
             Some(Undecided {
@@ -94,6 +98,7 @@ impl Diff {
             wider,
             narrower,
             undecided,
+            is_abridged: more_wider || more_narrower,
         }
     }
 
@@ -110,15 +115,15 @@ impl Diff {
     }
 }
 
-/// What `accepting` accepts and `rejecting` does not, with each witness verified.
+/// What `accepting` accepts and `rejecting` does not, with each witness verified; and whether there may be more.
 fn changes(
     accepting: &PublishedForm,
     rejecting: &PublishedForm,
     widening: bool,
     undecided: &mut Vec<Undecided>,
-) -> Vec<Change> {
+) -> (Vec<Change>, bool) {
     if accepting.schema == rejecting.schema {
-        return Vec::new();
+        return (Vec::new(), false);
     }
     let (mine, theirs) = (&accepting.graph, &rejecting.graph);
     let mut search = Search {
@@ -130,6 +135,7 @@ fn changes(
         order: Vec::new(),
         depth: 0,
         steps: 0,
+        is_abridged: false,
     };
     let mut changes = Vec::new();
     for gap in search.outside(mine.root, &[theirs.root]).iter().cloned() {
@@ -158,7 +164,7 @@ fn changes(
             }),
         }
     }
-    changes
+    (changes, search.is_abridged)
 }
 
 /// Values that one side accepts and the other, certainly or perhaps, does not.
@@ -211,6 +217,7 @@ struct Search<'g> {
     order: Vec<Question>,
     depth: usize,
     steps: usize,
+    is_abridged: bool,
 }
 
 enum Answer {
@@ -376,6 +383,12 @@ impl fmt::Display for Diff {
         }
         for Undecided { path, change, .. } in &self.undecided {
             writeln!(f, "undecided: {path}: {change}")?;
+        }
+        if self.is_abridged {
+            writeln!(
+                f,
+                "Only the first {MAX_LISTED} changes of an object are listed."
+            )?;
         }
         f.write_str(match self.relation() {
             Relation::Same => "The forms accept the same bodies.",

@@ -25,7 +25,7 @@ Node4: object
 
 form size: 1.5 kB
 depth: 9
-largest body: 942.1 kB, or 5.0 MB with escapes, which passes the default body limit of 1 MiB
+largest body: 942.1 kB, or 5.0 MB with escapes
 unbounded or open: nothing
 
 anthropic: fails

@@ -259,9 +259,14 @@ impl<'d> Bundler<'d> {
         let is_openapi = ["openapi", "swagger"]
             .iter()
             .any(|it| self.document.json().get(it).is_some());
-        let is_gemini = ["/parameters", "/responseSchema", "/response_schema"]
-            .iter()
-            .any(|it| base.ends_with(it));
+        let has_capitals = |it: &(String, &Value)| {
+            let types = ["OBJECT", "ARRAY", "STRING", "INTEGER", "NUMBER", "BOOLEAN"];
+            types.iter().any(|name| it.1["type"] == *name)
+        };
+        let is_gemini = descendants(&schema, "").iter().any(has_capitals)
+            || ["/parameters", "/responseSchema", "/response_schema"]
+                .iter()
+                .any(|it| base.ends_with(it));
         let mut inner_ids = Vec::new();
         let Ok(()) = rewrite::<Infallible>(&mut schema, "", &mut |schema, pointer| {
             if let Some(keywords) = schema.as_object_mut() {

@@ -12,7 +12,7 @@ const HOLDERS: &str = "inputSchema input_schema parameters parametersJsonSchema 
     schema responseSchema response_schema responseJsonSchema response_json_schema s";
 
 /// Members that lead to those.
-const WRAPPERS: &str = "result tools function functions functionDeclarations function_declarations \
+const WRAPPERS: &str = "toolConfig toolSpec result tools function functions functionDeclarations function_declarations \
     response_format json_schema text format output_format output_config config generationConfig generation_config";
 
 /// How many names an error lists.
@@ -32,7 +32,9 @@ pub struct Part {
 impl Part {
     /// Whether it is the arguments of a tool.
     pub fn is_arguments(&self) -> bool {
-        let holder = steps(&self.pointer).last().unwrap_or_default();
+        let holder = steps(self.pointer.trim_end_matches("/json"))
+            .last()
+            .unwrap_or_default();
         self.name != holder && (holder.starts_with("input") || holder.starts_with("parameters"))
     }
 
@@ -63,7 +65,10 @@ fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
     for (key, inner) in entries(value) {
         let is_among = |keys: &str| keys.split(' ').any(|it| it == key);
         let pointer = child(pointer, key);
-        if is_among(HOLDERS) && inner.is_object()
+        if key == "inputSchema" && inner["json"].is_object() && !is_plainly_schema(inner) {
+            // Bedrock's.
+            parts.push(Part::new(name, child(&pointer, "json")));
+        } else if is_among(HOLDERS) && inner.is_object()
             || key == "s" && inner.is_boolean()
             || key == "format" && is_plainly_schema(inner)
         {

@@ -157,7 +157,8 @@ fn fail(error: &str) -> Response {
 fn refuse(error: &CallError) -> Response {
     use CallError::*;
     let status = match error {
-        Failed(_) | TimedOut(_) => return fail(&error.to_string()),
+        Failed(_) => return fail(&error.to_string()),
+        TimedOut(_) => StatusCode::GATEWAY_TIMEOUT,
         RateLimited(wait) => {
             let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, error);
             return ([(RETRY_AFTER, whole_seconds(*wait).to_string())], refusal).into_response();

@@ -3,28 +3,14 @@
 use std::sync::Arc;
 
 use gpt_runtime::{
-    DecodeOwned, Root,
-    http::{Act, Address, Failure},
+    Rejection,
+    http::{Address, Failure},
 };
 use http::HeaderMap;
 use serde_json::value::RawValue;
 
 use super::Http;
 use crate::{CallError, Definition, SetupError, members::quote};
-
-/// Makes a tool's address. It is picked where the tool's input type is still known.
-pub(crate) type Mount = fn(Arc<Http>, &Definition) -> Address;
-
-pub(crate) fn mount<I>(http: Arc<Http>, tool: &Definition) -> Address
-where
-    I: Root + DecodeOwned + Send + 'static,
-{
-    let name: Arc<str> = tool.name().into();
-    // The kernel gets the act's bytes and not its value, so that it has no second way in.
-    Address::new(tool.description(), move |act: Act<I>| async move {
-        http.perform(&name, &act.parts.headers, &act.body).await
-    })
-}
 
 impl Http {
     /// The tool of this name as a GPT address, to be routed wherever you like.
@@ -42,7 +28,12 @@ impl Http {
             let (name, names) = (quote(name), names.join(", "));
             SetupError::new(format!("no tool {name} to mount; choose one of: {names}"))
         })?;
-        let address = (tool.mount)(Arc::new(self.clone()), &tool.definition);
+        let (http, tool) = (Arc::new(self.clone()), Arc::clone(&tool.definition));
+        let (form, prompt) = (tool.input_schema(), tool.description().to_owned());
+        // Only the kernel decodes, so that no rule of the user's runs for a stranger.
+        let address = Address::__judged_by(form, &prompt, async move |parts, body| {
+            http.perform(tool.name(), &parts.headers, &body).await
+        });
         // `identify` judges origins, by the same list as on the other surfaces.
         Ok(address
             .allow_cross_site(true)
@@ -54,7 +45,7 @@ impl Http {
         name: &str,
         headers: &HeaderMap,
         body: &[u8],
-    ) -> Result<Box<RawValue>, Failure> {
+    ) -> Result<Result<Box<RawValue>, Rejection>, Failure> {
         let caller = self.identify(headers).await.map_err(|refusal| {
             if refusal.status.is_server_error() {
                 refusal.error.into()
@@ -63,7 +54,8 @@ impl Http {
             }
         })?;
         match self.toolbox.call(&caller, name, body).await {
-            Ok(output) => Ok(RawValue::from_string(output)?),
+            Ok(output) => Ok(Ok(RawValue::from_string(output)?)),
+            Err(CallError::Rejected(why)) => Ok(Err(why)),
             // A refusal would tell the actor that nothing happened.
             Err(error @ (CallError::TimedOut(_) | CallError::BadOutput | CallError::Internal)) => {
                 Err(error.into())

@@ -14,7 +14,6 @@ use futures_util::future::BoxFuture;
 use http::{HeaderMap, StatusCode, header::ORIGIN};
 use url::Url;
 
-pub(crate) use self::address::{Mount, mount};
 pub use self::auth::{AuthError, Authenticator, BearerTokens, Credentials};
 use self::wire::Refusal;
 use crate::{Caller, SetupError, Toolbox, actions::server_url};

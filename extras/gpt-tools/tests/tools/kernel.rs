@@ -1,5 +1,6 @@
 //! The policy that every call passes.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use gpt_runtime::Root;
@@ -51,7 +52,9 @@ async fn the_approver_sees_the_call_and_a_panic_in_it_runs_nothing() {
     }));
     let status = async |token, body| service.gateway(token, "erase", body).await.status;
     assert_eq!(status("writer", r#"{"word":"milk"}"#).await, 403);
-    assert_eq!(status("writer", "{}").await, 500);
+    // It would panic at these too, had the form not stopped them first.
+    assert_eq!(status("writer", "{}").await, 400);
+    assert_eq!(status("admin", TEA).await, 500);
     // The approver would panic at this caller, had the scopes not stopped it first.
     assert_eq!(status("reader", TEA).await, 403);
     assert_eq!(service.runs.take(), 0);
@@ -83,13 +86,13 @@ async fn each_caller_has_one_rate_limit_over_all_surfaces() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_handler_is_stopped_within_the_hosts_45_seconds() {
+async fn a_caller_is_answered_within_the_hosts_45_seconds() {
     let service = Service::new();
     let start = tokio::time::Instant::now();
     let reply = service.action("admin", "write", r#"{"word":"hang"}"#).await;
     assert!(start.elapsed() < Duration::from_secs(45));
     assert!(
-        reply.error().starts_with("the tool was stopped after 40s"),
+        reply.status == 504 && reply.body.to_string().contains("its outcome is unknown"),
         "{reply:?}"
     );
 }
@@ -163,4 +166,54 @@ async fn under_server_a_handler_outlives_its_client() {
         drop(client);
         assert_eq!(next().await, Ok(Some("ended")), "{path}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_read_only_handler_is_stopped_at_its_time_out() {
+    let (tell, mut told) = tokio::sync::mpsc::unbounded_channel();
+    let slow = |name: &'static str| {
+        let tell = tell.clone();
+        gpt_tools::Tool::new(name, "Slow.", move |_: gpt_tools::Call, _: Word| {
+            let tell = tell.clone();
+            async move {
+                tokio::time::sleep(Duration::from_secs(60)).await;
+                Ok(tell.send(name)?)
+            }
+        })
+    };
+    let toolbox = gpt_tools::Toolbox::builder("Slow", "1").approver(async |_| true);
+    let toolbox = toolbox
+        .tool(slow("read").read_only())
+        .tool(slow("write"))
+        .build()
+        .unwrap();
+    for name in ["read", "write"] {
+        let outcome = toolbox.call(&Caller::new("me"), name, TEA).await;
+        assert!(matches!(outcome, Err(CallError::TimedOut(_))));
+    }
+    assert_eq!(told.recv().await, Some("write"));
+}
+
+#[tokio::test]
+async fn an_address_runs_no_rule_for_a_stranger() {
+    static RUNS: AtomicUsize = AtomicUsize::new(0);
+    fn counts(_: &Ruled) -> Result<(), String> {
+        RUNS.fetch_add(1, Relaxed);
+        Ok(())
+    }
+    #[derive(gpt_runtime::Form, serde::Serialize)]
+    #[form(root, validate = counts)]
+    struct Ruled {}
+
+    let service = Service::of(builder(
+        [crate::fixture::echo::<Ruled>("ruled").read_only()],
+    ));
+    let status = async |token| {
+        service
+            .address("ruled", post("/", token), "{}")
+            .await
+            .status
+    };
+    assert!(status("stranger").await == 204 && RUNS.load(Relaxed) == 0);
+    assert!(status("admin").await == 200 && RUNS.load(Relaxed) == 1);
 }

@@ -36,7 +36,7 @@ const TABLE: &[(&str, &str, &str, Outcome)] = &[
     ("reader", "write", TEA, Denied),
     ("admin", "replace", TEA, Done),
     ("writer", "replace", TEA, Denied),
-    ("writer", "replace", "{}", Denied),
+    ("writer", "replace", "{}", Invalid),
     ("reader", "replace", TEA, Denied),
     ("admin", "replace", "{}", Invalid),
     ("tenant", "write", TEA, Done),

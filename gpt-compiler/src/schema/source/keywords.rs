@@ -459,6 +459,9 @@ fn count(value: &Value) -> Result<u64, &'static str> {
     match Number::new(value) {
         Some(Number::Integer(count)) if count >= 0 => Ok(count as u64),
         Some(Number::Float(count)) if count >= u64::from(u32::MAX) as f64 => Ok(count as u64),
+        _ if value.is_string() => {
+            Err("expected a whole number, and this is a string; remove its quotes")
+        }
         _ => Err("expected a whole number that is not negative"),
     }
 }

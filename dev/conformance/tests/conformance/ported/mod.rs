@@ -3,14 +3,15 @@
 //! Bodies come from two sides: the schema that schemars gives the type, which knows nothing of the form; and the
 //! form itself.
 
+mod checked;
 mod types;
 
 use std::fmt::Debug;
 
 use conformance::{Layout, Trial};
 use fastrand::Rng;
-use gpt_review::PublishedForm;
-use gpt_runtime::{DecodeOwned, Root, Rule};
+use gpt_review::{Consumer, PublishedForm};
+use gpt_runtime::{Checked, DecodeOwned, Root, Rule};
 use serde_json::Value;
 
 const BODIES: usize = 150;
@@ -65,11 +66,33 @@ fn agrees(name: &str, form: &'static str, schema: Value, compare: Compare) {
     );
 }
 
+/// The providers that take what schemars gives `T`, and not what its form does, with why.
+fn broken<T: Root + schemars::JsonSchema>() -> Vec<String> {
+    let review =
+        |schema: schemars::Schema| PublishedForm::try_from(schema.to_value()).unwrap().review();
+    let (theirs, ours) = (
+        review(schemars::schema_for!(T)),
+        review(schemars::schema_for!(Checked<T>)),
+    );
+    let broken = Consumer::ALL
+        .iter()
+        .filter(|it| theirs.suits(**it) && !ours.suits(**it));
+    broken
+        .map(|it| format!("{}: {}", T::schema_name(), ours.clone().only([*it])))
+        .collect()
+}
+
 macro_rules! ported {
     ($($root:ident)*) => {
         #[test]
         fn every_body_that_serde_takes_gives_the_same_value() {
             $(agrees(stringify!($root), types::$root::SCHEMA, schemars::schema_for!(types::$root).to_value(), compare::<types::$root>);)*
+        }
+
+        #[test]
+        fn porting_fails_no_review_that_passed() {
+            let broken = [$(broken::<types::$root>(),)* broken::<checked::Garded>(), broken::<checked::Validated>()].concat();
+            assert!(broken.is_empty(), "{}", broken.join("\n"));
         }
     };
 }

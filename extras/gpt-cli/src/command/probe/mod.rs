@@ -6,7 +6,7 @@ mod misses;
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use reqwest::{RequestBuilder, StatusCode, Url, header::RETRY_AFTER};
 use serde_json::{Value, json};
 
@@ -22,7 +22,8 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Sends about thirty requests. The posts are bodies that the address must refuse, so one that breaks
-the rules may act on them: probe only an address that you may test.
+the rules may act on them: probe only an address that you may test. One that is not on this machine
+needs --remote.
 Exits 1 if a MUST is broken, or with --strict a SHOULD.
 
 Examples:
@@ -38,6 +39,9 @@ pub struct Args {
     /// The valid body to start from, instead of a sample of the form
     #[arg(long, value_name = "FILE")]
     body: Option<PathBuf>,
+    /// Probe an address that is not on this machine
+    #[arg(long)]
+    remote: bool,
     /// Count a broken SHOULD as a finding too
     #[arg(long)]
     strict: bool,
@@ -99,6 +103,11 @@ impl Probe {
 
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
+        ensure!(
+            self.remote || http::is_loopback(&self.url),
+            "{} is not on this machine, and a probe posts some thirty bodies to it; add --remote if you may test it",
+            http::shown(&self.url)
+        );
         let given = self.body.as_deref().map(Source::read).transpose()?;
         let mut probe = Probe {
             peer: Peer::new(&self.url)?,

@@ -45,6 +45,10 @@ impl Provider {
             // llama.cpp's limits are the narrowest of the servers that may be there.
             OpenAI if is_elsewhere && !is_openais(model) => held(Consumer::LlamaCpp, Files::Images),
             Omlx | Custom(_) => held(Consumer::LlamaCpp, Files::Images),
+            // A fine-tuned model refuses a format that has bounds.
+            OpenAI | OpenAIResp if model.starts_with("ft:") => {
+                (SchemaMode::Json, None, Files::Documents)
+            }
             OpenAI | OpenAIResp => held(Consumer::OpenAi, Files::Documents),
             Xai | Mistral | Together | Fireworks => held(Consumer::OpenAi, Files::Images),
             Anthropic => held(Consumer::Anthropic, Files::Documents),
