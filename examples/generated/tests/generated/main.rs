@@ -4,3 +4,4 @@ mod builder;
 mod forms;
 mod json_schema_impl;
 mod schemas;
+mod unasked;

@@ -47,7 +47,7 @@ pub(super) struct Trouble {
     pub failure: Failure,
     pub remedy: Remedy,
     /// The error as the server wrote it, if that is JSON.
-    pub body: Value,
+    pub body: Box<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +64,7 @@ impl From<Failure> for Trouble {
         Self {
             failure,
             remedy: Remedy::None,
-            body: Value::Null,
+            body: Box::default(),
         }
     }
 }
@@ -168,7 +168,7 @@ fn of_words(status: Option<u16>, text: &str) -> Trouble {
         .take(SHOWN)
         .map(|c| if c.is_control() { ' ' } else { c });
     let mut trouble = Trouble::new(kind, remedy, words.collect::<String>().trim());
-    trouble.body = error.clone();
+    *trouble.body = error.clone();
     trouble
 }
 

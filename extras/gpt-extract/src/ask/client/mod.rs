@@ -71,7 +71,6 @@ impl Genai {
     /// # Errors
     ///
     /// If an HTTP client cannot be made.
-    #[expect(clippy::result_large_err, reason = "the error is genai's own")]
     pub fn new(name: impl Into<String>) -> Result<Self, genai::Error> {
         let model = Self::named(name.into(), None);
         let built = model.transports.local().map(drop);
