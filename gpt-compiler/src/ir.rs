@@ -236,6 +236,8 @@ pub(crate) struct Length {
     pub bounds: Bounds,
     /// How many of the units that it counts in a string one character may take.
     pub units: u8,
+    /// Whether its own crate checks it where the form cannot.
+    pub is_checked_too: bool,
 }
 
 #[derive(Clone)]

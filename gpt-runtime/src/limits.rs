@@ -220,12 +220,21 @@ impl Limits {
     }
 
     /// Other crates have one word for `len` and `items`. In a string it counts units, of which a character has up to `units`.
-    pub const fn length(self, span: Span, units: u8, shape: &Shape) -> Self {
+    pub const fn length(self, span: Span, units: u8, is_checked_too: bool, shape: &Shape) -> Self {
         match shape.present() {
-            Shape::Array(_, size) if self.items.narrow(span).holds(*size) => self,
-            Shape::List(_) | Shape::Set(_) | Shape::Map(..) | Shape::Array(..) => self.items(span),
-            // Its own crate checks the length of a type that is no plain string.
-            Shape::Named(_) if units > 1 => self,
+            Shape::Array(_, size) => {
+                let any = Count {
+                    min: 0,
+                    max: u32::MAX as usize,
+                };
+                assert!(
+                    any.narrow(span).holds(*size),
+                    "this `length` does not admit the array's size; remove it"
+                );
+                self
+            }
+            Shape::List(_) | Shape::Set(_) | Shape::Map(..) => self.items(span),
+            Shape::Named(_) if is_checked_too => self,
             _ => {
                 let mut limits = self.len(span);
                 limits.len.min = limits.len.min.div_ceil(units as usize);

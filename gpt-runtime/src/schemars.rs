@@ -32,7 +32,7 @@ pub const fn check_enforced(has_deserialize: bool) {
     assert!(
         !has_deserialize,
         "this publishes the form, but the type's own `Deserialize` would not enforce it; remove that derive and write \
-         #[form(root, schemars, deserialize)], or write `schemars(unenforced)` if that is meant"
+         #[form(root, schemars, deserialize)], or write #[form(root, schemars(unenforced))] if that is meant"
     );
 }
 

@@ -57,10 +57,16 @@ pub(super) fn of_field(item: &Item, field: &Field) -> Option<TokenStream> {
 
 /// `limits` on top of `base`. Only `length` needs to know the value's `shape`.
 fn constant(limits: &Limits, base: &TokenStream, shape: &TokenStream) -> TokenStream {
-    let length = limits.length.iter().map(|Length { bounds, units }| {
-        let span = span(bounds);
-        quote!(#span, #units)
-    });
+    let length = limits.length.iter().map(
+        |Length {
+             bounds,
+             units,
+             is_checked_too,
+         }| {
+            let span = span(bounds);
+            quote!(#span, #units, #is_checked_too)
+        },
+    );
     let len = limits.len.iter().map(span);
     let items = limits.items.iter().map(span);
     let range = limits.range.iter().map(|range| match range {

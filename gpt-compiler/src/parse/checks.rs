@@ -6,7 +6,7 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::{
-    Attribute, Error, ExprPath, GenericArgument, Ident, Lit, PathArguments, Type,
+    Attribute, Error, Expr, ExprPath, GenericArgument, Ident, Lit, PathArguments, Type, UnOp,
     parse_quote_spanned,
 };
 
@@ -97,8 +97,15 @@ impl Attrs {
         has_own_default: bool,
         errors: &mut Errors,
     ) -> Vec<Unheld> {
-        // These speak of the field's value, which the body does not have.
-        if self.auto.is_none() || self.skip || self.from.is_some() || self.flatten.is_some() {
+        // With the first two, the other words mean something else. With the rest, the body does not have the field's value.
+        let is_altered =
+            words(attrs).any(|(_, word)| word.ident == "skip" || word.ident == "adapt");
+        if self.auto.is_none()
+            || is_altered
+            || self.skip
+            || self.from.is_some()
+            || self.flatten.is_some()
+        {
             return unheld(attrs).collect();
         }
         let mut unheld = Vec::new();
@@ -168,11 +175,13 @@ impl Reading<'_> {
         };
         match name.as_str() {
             _ if self.ignored.contains(&name) => Ok(Held::Not),
-            "range" if limits.range.is_none() => range(word, limits).map(|()| Held::Exactly),
+            "range" if limits.range.is_none() => {
+                Ok(range(word, ty, limits).map_or(Held::Not, |()| Held::Exactly))
+            }
             "length"
                 if limits.length.is_none() && limits.len.is_none() && limits.items.is_none() =>
             {
-                self.length(word, limits)
+                Ok(self.length(word, ty, limits).unwrap_or(Held::Not))
             }
             "pattern" if !is_literal() => Ok(Held::Not),
             // Each crate has its own idea of these. The form has the one that schemars publishes.
@@ -198,8 +207,11 @@ impl Reading<'_> {
         }
     }
 
-    fn length(&self, word: &Word, limits: &mut Limits) -> syn::Result<Held> {
-        let words = word.within("min = 1, max = 9")?;
+    fn length(&self, word: &Word, ty: &Type, limits: &mut Limits) -> Option<Held> {
+        const PLAIN: [&str; 6] = [
+            "String", "Vec", "HashSet", "BTreeSet", "HashMap", "BTreeMap",
+        ];
+        let words = word.within("").ok()?;
         let unit = words
             .iter()
             .find(|it| it.rest.is_empty())
@@ -210,11 +222,15 @@ impl Reading<'_> {
             None if !self.is_garde => 1,
             None | Some("simple" | "bytes") => 4,
             Some("utf16") => 2,
-            Some(_) => return Ok(Held::Not),
+            Some(_) => return None,
         };
-        let bounds = number::count(schemars::ends(word, words.iter().filter(|it| is_end(it)))?)?;
-        limits.length = Some(Length { bounds, units });
-        Ok(if units == 1 {
+        let bounds = number::count(ends(word, &words)?).ok()?;
+        limits.length = Some(Length {
+            bounds,
+            units,
+            is_checked_too: true,
+        });
+        Some(if units == 1 && is_named(ty, &PLAIN) {
             Held::Exactly
         } else {
             Held::Partly
@@ -222,30 +238,80 @@ impl Reading<'_> {
     }
 }
 
-fn is_end(word: &Word) -> bool {
-    ["min", "max", "equal"].iter().any(|it| word.ident == it)
-}
-
-fn range(word: &Word, limits: &mut Limits) -> syn::Result<()> {
-    let mut words = word.within("min = 1, max = 9")?;
+fn range(word: &Word, ty: &Type, limits: &mut Limits) -> Option<()> {
+    let (mut words, mut exclusive) = (word.within("").ok()?, [false; 2]);
     for end in &mut words {
-        let (name, flag, step) = match end.ident.to_string().as_str() {
-            "exclusive_min" => ("min", &mut limits.exclusive_min, quote!(+ 1)),
-            "exclusive_max" => ("max", &mut limits.exclusive_max, quote!(-1)),
+        let (name, side, step) = match end.ident.to_string().as_str() {
+            "exclusive_min" => ("min", 0, quote!(+ 1)),
+            "exclusive_max" => ("max", 1, quote!(-1)),
             _ => continue,
         };
-        let value: TokenStream = end.code("1")?;
-        match number::range(quote!(#value..))? {
-            Range::Floats(..) => *flag = true,
+        let value: TokenStream = end.code("").ok()?;
+        match number::range(quote!(#value..)).ok()? {
+            Range::Floats(..) => exclusive[side] = true,
             Range::Integers(_) => end.rest = quote!(= (#value) #step),
         }
         end.ident = Ident::new(name, end.ident.span());
     }
-    limits.range = Some(number::range(schemars::ends(
-        word,
-        words.iter().filter(|it| is_end(it)),
-    )?)?);
-    Ok(())
+    let range = number::range(ends(word, &words)?).ok()?;
+    // A form cannot print a float that is a constant.
+    limits.range = Some(if is_named(ty, &["f32", "f64"]) {
+        number::as_floats(range)?
+    } else {
+        range
+    });
+    [limits.exclusive_min, limits.exclusive_max] = exclusive;
+    Some(())
+}
+
+/// The `min`, `max` and `equal` among `words` as a Rust range, if each is a constant and no side has two.
+fn ends(word: &Word, words: &[Word]) -> Option<TokenStream> {
+    let count = |name: &str| {
+        words
+            .iter()
+            .filter(|it| it.ident == name || it.ident == "equal")
+            .count()
+    };
+    let ends = words
+        .iter()
+        .filter(|it| ["min", "max", "equal"].iter().any(|name| it.ident == name));
+    let are_constant = ends
+        .clone()
+        .all(|it| it.code("").is_ok_and(|it| is_constant(&it)));
+    (are_constant && count("min") < 2 && count("max") < 2)
+        .then(|| schemars::ends(word, ends).ok())?
+}
+
+/// An end may also read a context or another field. `usize::MAX` is past any count of a form's.
+fn is_constant(end: &Expr) -> bool {
+    match end {
+        Expr::Lit(_) => true,
+        Expr::Path(path) => {
+            let segments = &path.path.segments;
+            segments[0].ident != "usize"
+                && segments
+                    .last()
+                    .is_some_and(|it| !it.ident.to_string().contains(char::is_lowercase))
+        }
+        Expr::Unary(it) => matches!(it.op, UnOp::Neg(_)) && is_constant(&it.expr),
+        Expr::Paren(it) => is_constant(&it.expr),
+        Expr::Group(it) => is_constant(&it.expr),
+        Expr::Binary(it) => is_constant(&it.left) && is_constant(&it.right),
+        _ => false,
+    }
+}
+
+/// Whether it has one of these names, perhaps within an `Option`.
+fn is_named(ty: &Type, names: &[&str]) -> bool {
+    match held_type(ty, &["Option"]).unwrap_or(ty) {
+        Type::Group(group) => is_named(&group.elem, names),
+        Type::Path(ty) => ty
+            .path
+            .segments
+            .last()
+            .is_some_and(|last| names.iter().any(|it| last.ident == it)),
+        _ => false,
+    }
 }
 
 /// The `T` of a `Name<T>`, if it has one of these names.

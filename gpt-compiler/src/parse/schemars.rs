@@ -76,6 +76,7 @@ pub(super) fn bound(word: &Word, limits: &mut Limits, errors: &mut Errors) -> sy
             limits.length = Some(Length {
                 bounds: number::count(all_ends()?)?,
                 units: 1,
+                is_checked_too: false,
             })
         }
         "range" => limits.range = limits.range.take().or(Some(number::range(all_ends()?)?)),

@@ -146,3 +146,30 @@ fn the_bounds_are_published() {
         ValidatedPart::check(r#"{"share": 0}"#).is_err() && ValidatedPart::__FIRST_PASS.is_none()
     );
 }
+
+#[test]
+fn a_bound_that_a_form_cannot_hold_is_left_to_its_crate() {
+    const HALF: f64 = 0.5;
+
+    #[derive(validator::Validate, Form)]
+    #[form(root, auto)]
+    struct Odd {
+        #[validate(range(min = 10, exclusive_min = 0))]
+        twice: Option<i32>,
+        #[validate(range(max = HALF))]
+        constant: Option<f64>,
+        #[validate(range(max = u8::try_from(MOST).unwrap()))]
+        computed: Option<u8>,
+        #[validate(skip, range(min = 5))]
+        skipped: Option<u8>,
+    }
+
+    assert!(Odd::decode(r#"{"twice": 10, "constant": 0.5, "computed": 6, "skipped": 1}"#).is_ok());
+    for body in [
+        r#"{"twice": 1}"#,
+        r#"{"constant": 0.6}"#,
+        r#"{"computed": 7}"#,
+    ] {
+        assert!(Odd::decode(body).is_err(), "{body}");
+    }
+}

@@ -69,13 +69,18 @@ struct Parts {
 
 #[derive(garde::Validate, Form)]
 #[form(auto)]
-#[garde(context(u8))]
+#[garde(context(u8 as limit))]
 struct NeedsContext {
-    #[garde(range(min = 0.5, max = LIMIT))]
-    share: f64,
+    #[garde(length(max = usize::from(*limit)))]
+    name: String,
 }
 
-const LIMIT: f64 = 2.0;
+#[derive(garde::Validate, Form)]
+#[form(auto)]
+struct TooShort {
+    #[garde(length(min = 3))]
+    pair: [Vec<u8>; 2],
+}
 
 #[derive(garde::Validate, Form)]
 #[form(root, schemars)]
