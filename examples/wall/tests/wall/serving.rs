@@ -118,3 +118,21 @@ async fn two_replicas_publish_identical_bytes() {
     }
     assert_eq!(arrivals[0], arrivals[1]);
 }
+
+#[tokio::test]
+async fn the_largest_notes_are_taken_and_a_page_holds_few_of_them() {
+    let (db, _folder) = scratch();
+    let wall = Wall::start(&db);
+    let mut node = json!({"type": "text", "text": "x".repeat(280)});
+    for _ in 0..4 {
+        node = json!({"type": "span", "style": "bold", "content": vec![node; 8]});
+    }
+    for author in ["Oldest", "Newer", "Newest"] {
+        let body = json!({"author": author, "content": vec![&node; 8]}).to_string();
+        assert!(body.len() > 10_000_000);
+        assert_eq!(wall.client.post(&body).await, 200);
+    }
+    let page = wall.client.page().await;
+    assert!(page.contains("Newer") && !page.contains("Oldest") && page.contains("?before=2"));
+    assert_eq!(stored_bodies(&db).len(), 3);
+}
