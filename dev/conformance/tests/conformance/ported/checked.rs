@@ -164,7 +164,8 @@ fn a_bound_that_a_form_cannot_hold_is_left_to_its_crate() {
         skipped: Option<u8>,
     }
 
-    assert!(Odd::decode(r#"{"twice": 10, "constant": 0.5, "computed": 6, "skipped": 1}"#).is_ok());
+    let odd = Odd::decode(r#"{"twice": 10, "constant": 0.5, "computed": 6, "skipped": 1}"#);
+    assert_eq!(odd.unwrap().skipped, Some(1));
     for body in [
         r#"{"twice": 1}"#,
         r#"{"constant": 0.6}"#,
