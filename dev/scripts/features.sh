@@ -20,7 +20,7 @@ for package in gpt-runtime gpt-compiler gpt-schema gpt-extract gpt-challenge gpt
 done
 
 # These hand a form to a library that holds it in a map, which must not sort its members.
-for alone in "gpt-runtime --features schemars" "gpt-compiler --features schema-file" gpt-tools; do
+for alone in "gpt-runtime --features schemars" "gpt-compiler --features json-schema" gpt-tools; do
     # shellcheck disable=SC2086 # Each is several words.
     tree=$(cargo tree --package $alone --no-default-features --edges normal --prefix none --format '{p} {f}')
     grep -q '^serde_json .*preserve_order' <<<"$tree" || { echo "$alone: no preserve_order" >&2; exit 1; }

@@ -10,7 +10,6 @@
 //! | `build` (default) | `Build`, for Rust definitions |
 //! | `json-schema` (default) | `Schema`, for JSON Schemas. Turns on serde_json's `preserve_order` |
 //! | `schemars` | `Schema::of`, for types that implement `JsonSchema` |
-//! | `review` | The crate `gpt-review`, as the module `review` |
 
 // The stages run one way: parse, IR, check, emit.
 #[cfg(feature = "build")]
@@ -32,11 +31,6 @@ mod types;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-#[cfg(feature = "review")]
-pub use gpt_review as review;
-#[cfg(feature = "schema-file")]
-#[doc(inline)]
-pub use gpt_schema::file as schema_file;
 use gpt_schema::format;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;

@@ -5,14 +5,14 @@
 //! and column. Members keep their order.
 //!
 //! ```
-//! use gpt_schema::file as schema_file;
+//! use gpt_schema::file;
 //!
-//! let schema = schema_file::parse(b"\xEF\xBB\xBF{\"type\": \"null\"}\r\n")?;
+//! let schema = file::parse(b"\xEF\xBB\xBF{\"type\": \"null\"}\r\n")?;
 //! assert_eq!(schema["type"], "null");
 //!
-//! let error = schema_file::parse(b"{\"type\": \"null\",}").unwrap_err();
+//! let error = file::parse(b"{\"type\": \"null\",}").unwrap_err();
 //! assert_eq!(error.to_string(), "line 1, column 16: JSON allows no trailing comma; remove it");
-//! # Ok::<(), schema_file::Error>(())
+//! # Ok::<(), file::Error>(())
 //! ```
 
 use std::collections::HashSet;
@@ -29,18 +29,12 @@ pub const MAX_BYTES: usize = 4 << 20;
 /// How deeply a schema's objects and arrays may nest.
 pub const MAX_NESTING: usize = 120;
 
-/// Reads the schema in a file.
+/// A file's bytes, or enough of them to show that it is too large.
 ///
 /// # Errors
 ///
-/// Fails as [`parse`] does, or if the file cannot be read. The message starts with the path.
-pub fn read(path: impl AsRef<Path>) -> Result<Value, Error> {
-    let path = path.as_ref();
-    parse(&bytes(path)?).map_err(|error| error.in_file(Some(path)))
-}
-
-/// A file's bytes, or enough of them to show that it is too large.
-pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+/// If the file cannot be read. The message starts with the path.
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let bytes = File::open(path).and_then(limited);
     bytes.map_err(|error| Error::io(error).in_file(Some(path)))
 }
@@ -49,15 +43,6 @@ fn limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Reads a schema from a stream, such as standard input, and stops once it is past [`MAX_BYTES`].
-///
-/// # Errors
-///
-/// Fails as [`parse`] does, or if the stream does.
-pub fn from_reader(reader: impl Read) -> Result<Value, Error> {
-    parse(&limited(reader).map_err(Error::io)?)
 }
 
 /// Parses the bytes of a schema file.
@@ -356,13 +341,13 @@ mod tests {
         assert!(parse(nested(MAX_NESTING).as_bytes()).is_ok());
         assert!(message(nested(MAX_NESTING + 1)).contains("nests deeper"));
         assert!(message(nested(100_000)).contains("nests deeper"));
-        let endless = from_reader(io::repeat(b' ')).unwrap_err();
+        let endless = parse(&limited(io::repeat(b' ')).unwrap()).unwrap_err();
         assert!(endless.to_string().contains("larger than the limit"));
     }
 
     #[test]
     fn a_missing_file_is_named() {
-        let error = read("no-such-schema.json").unwrap_err();
+        let error = bytes(Path::new("no-such-schema.json")).unwrap_err();
         assert_eq!(error.io_kind(), Some(io::ErrorKind::NotFound));
         assert!(error.to_string().starts_with("no-such-schema.json: "));
     }

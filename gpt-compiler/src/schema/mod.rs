@@ -13,6 +13,7 @@ mod source;
 
 use std::path::{Path, PathBuf};
 
+use gpt_schema::file;
 use gpt_schema::load::{self, Bundle, Document};
 use gpt_schema::pointer::steps;
 use serde_json::{Value, json};
@@ -20,7 +21,6 @@ use serde_json::{Value, json};
 use self::model::Model;
 use self::report::{Leave, Notes};
 use self::solve::Solver;
-use crate::schema_file;
 
 pub use self::report::{Note, NoteKind};
 pub(crate) use self::rust::Names;
@@ -207,15 +207,15 @@ impl Schema {
 }
 
 pub(crate) enum Failure {
-    Read(schema_file::Error),
+    Read(file::Error),
     /// All of a file was asked for, and it is one schema with no name.
     Unnamed,
     Thread(std::io::Error),
     Refused(Vec<Note>),
 }
 
-impl From<schema_file::Error> for Failure {
-    fn from(error: schema_file::Error) -> Self {
+impl From<file::Error> for Failure {
+    fn from(error: file::Error) -> Self {
         Self::Read(error)
     }
 }

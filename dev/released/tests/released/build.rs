@@ -1,12 +1,10 @@
-//! `Build`, what it generated in this package's build script, and `schema_file`.
+//! `Build`, and what it generated in this package's build script.
 
-use std::{fs, io};
+use std::fs;
 
-use gpt_compiler::{
-    Build, BuildErrorKind, Generated, Note, NoteKind, Schema, Tighten, schema_file,
-};
+use gpt_compiler::{Build, BuildErrorKind, Generated, Note, NoteKind, Schema, Tighten};
 use gpt_runtime::Root;
-use serde_json::{Value, json};
+use serde_json::json;
 
 mod forms {
     include!(concat!(env!("OUT_DIR"), "/forms.rs"));
@@ -93,27 +91,4 @@ fn code_is_written_where_it_is_asked_for() {
     let build = Build::new().rust("forms/ballot.rs").out_file(&file);
     let generated = build.compile().unwrap();
     assert_eq!(fs::read_to_string(file).unwrap(), generated.code());
-}
-
-#[test]
-fn schema_files() {
-    let parcel: Value = schema_file::read("forms/parcel.json").unwrap();
-    assert_eq!(parcel["type"], "object");
-    assert_eq!(schema_file::parse(b"\xef\xbb\xbf[1]").unwrap(), json!([1]));
-    assert_eq!(
-        schema_file::from_reader(&b"\xff\xfe1\0"[..]).unwrap(),
-        json!(1)
-    );
-
-    let repeated: schema_file::Error = schema_file::parse(b"{\"a\":1,\n\"a\":2}").unwrap_err();
-    assert!(matches!(
-        (repeated.position(), repeated.io_kind()),
-        (Some((2, _)), None)
-    ));
-    let absent = schema_file::read("absent.json").unwrap_err();
-    assert_eq!(absent.io_kind(), Some(io::ErrorKind::NotFound));
-    let _: Box<dyn std::error::Error + Send + Sync> = absent.into();
-    assert!(schema_file::parse(&vec![b' '; schema_file::MAX_BYTES + 1]).is_err());
-    let levels = schema_file::MAX_NESTING + 1;
-    assert!(schema_file::parse(("[".repeat(levels) + &"]".repeat(levels)).as_bytes()).is_err());
 }

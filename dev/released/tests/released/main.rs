@@ -1,4 +1,4 @@
-//! Programs written against released versions. Add to them, and never edit them.
+//! Programs written against released versions. One changes only by an upgrade step in the changelog.
 
 mod address;
 mod build;

@@ -1,6 +1,6 @@
 //! Reviews, diffs, views and samples, by their released path.
 
-use gpt_compiler::review::{
+use gpt_review::{
     BodySize, Change, Consumer, Diff, Error, Evidence, Exposure, ExposureKind, Finding, Path,
     PublishedForm, Relation, Review, Undecided, Verdict, assert_suits,
 };

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
+use gpt_schema::file::MAX_NESTING;
 use gpt_schema::pointer::steps;
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use crate::format::Format;
 use crate::language::Language;
 use crate::schema::limits::{MAX_COMPOSITION, MAX_PATTERNS, MAX_VALUES};
 use crate::schema::report::Notes;
-use crate::schema_file::MAX_NESTING;
 
 /// Reads a schema. A keyword that is refused is left out, so that later stages can add their
 /// errors; `None` means that they cannot safely run.
