@@ -22,4 +22,4 @@ export OLLAMA=$live/ollama/env/bin/ollama LLAMA_SERVER=$live/llama.cpp/bin/llama
 # The sample for llguidance is among the ordinary tests.
 tests=--ignored
 [ "${SWEEP:-}" != all ] || tests=--include-ignored
-cargo test --workspace --test review -- "$tests" --nocapture --test-threads 1 sweep::
+dev/scripts/live/lib/cargo-test --workspace --test review -- "$tests" --nocapture --test-threads 1 sweep::

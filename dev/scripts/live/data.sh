@@ -3,6 +3,6 @@
 set -euo pipefail
 . dev/scripts/live/lib/data.sh
 
-cargo test --workspace --test conformance -- --ignored public_suites::
-cargo test --workspace --test extract -- --ignored --nocapture model_output::
-cargo test --workspace --test wall -- --ignored model::recorded
+dev/scripts/live/lib/cargo-test --workspace --test conformance -- --ignored public_suites::
+dev/scripts/live/lib/cargo-test --workspace --test extract -- --ignored --nocapture model_output::
+dev/scripts/live/lib/cargo-test --workspace --test wall -- --ignored model::recorded

@@ -15,4 +15,4 @@ mkdir -p "$work"
         node "$sources/zod.mjs" "$target" >"zod-$target.json"
     done
 )
-GPT_GENERATED=$(realpath "$work") cargo test --workspace --test gptform -- --ignored generators::
+GPT_GENERATED=$(realpath "$work") dev/scripts/live/lib/cargo-test --workspace --test gptform -- --ignored generators::

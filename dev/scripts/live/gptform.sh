@@ -2,7 +2,7 @@
 # gptform against TLS and a real model.
 set -euo pipefail
 
-run() { cargo test --workspace --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
+run() { dev/scripts/live/lib/cargo-test --workspace --test gptform -- --ignored --nocapture --test-threads 1 "$1"; }
 
 . dev/scripts/live/lib/ollama.sh
 . dev/scripts/live/lib/llama.sh

@@ -8,4 +8,4 @@ venv="${LIVE_DIR:-target/live}/mcp"
 
 MCP_PYTHON="$(cd "$venv" && pwd)/bin/python"
 export MCP_PYTHON
-cargo test --workspace --test notes_example -- --ignored
+dev/scripts/live/lib/cargo-test --workspace --test notes_example -- --ignored

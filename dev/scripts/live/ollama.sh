@@ -4,6 +4,6 @@
 set -euo pipefail
 
 . dev/scripts/live/lib/ollama.sh
-cargo test --workspace --test wall -- --ignored --nocapture --test-threads 1 model::ollama
-cargo test --workspace --test extract_example -- --ignored --nocapture --test-threads 1
-cargo test --manifest-path dev/frameworks/Cargo.toml --target-dir target -- --ignored real_ollama
+dev/scripts/live/lib/cargo-test --workspace --test wall -- --ignored --nocapture --test-threads 1 model::ollama
+dev/scripts/live/lib/cargo-test --workspace --test extract_example -- --ignored --nocapture --test-threads 1
+dev/scripts/live/lib/cargo-test --manifest-path dev/frameworks/Cargo.toml --target-dir target -- --ignored real_ollama

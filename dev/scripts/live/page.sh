@@ -18,4 +18,4 @@ if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
 fi
 
 export CHROMIUM=${CHROMIUM:-$(command -v chromium)} NODE_PATH=$dir/node_modules
-cargo test --workspace --test wall -- --ignored --test-threads 1 browser::
+dev/scripts/live/lib/cargo-test --workspace --test wall -- --ignored --test-threads 1 browser::

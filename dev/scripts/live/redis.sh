@@ -38,4 +38,4 @@ start() {
 start || start || start || { cat "$scratch/log" >&2; exit 1; }
 
 export REDIS_SERVER=$server REDIS_URL=redis://127.0.0.1:$port
-cargo test --workspace --test challenge --test archive -- --ignored on_redis:: outages:: replicas::
+dev/scripts/live/lib/cargo-test --workspace --test challenge --test archive -- --ignored on_redis:: outages:: replicas::
