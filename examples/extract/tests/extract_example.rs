@@ -44,8 +44,21 @@ fn ollama() -> String {
 
 #[test]
 #[ignore = "needs Ollama: dev/scripts/live/ollama.sh"]
-fn ollama_fills_in_a_trip() {
-    assert!(example(&["--model", "smol", "--endpoint", &ollama()]).contains("Trip {"));
+fn ollama_fills_in_a_trip_or_is_told_the_bound_that_it_passed() {
+    let mut example = Command::new(env!("CARGO_BIN_EXE_extract"));
+    let output = example
+        .args(["--model", "smol", "--endpoint", &ollama()])
+        .output()
+        .unwrap();
+    let (shown, wanted) = match output.status.success() {
+        true => (&output.stdout, "Trip {"),
+        // So small a model may list more plans than there are, and such a list is not cut.
+        false => (&output.stderr, "the last:\nat /plans"),
+    };
+    assert!(
+        String::from_utf8_lossy(shown).contains(wanted),
+        "{output:?}"
+    );
 }
 
 #[tokio::test]

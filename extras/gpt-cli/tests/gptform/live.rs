@@ -25,7 +25,15 @@ fn a_real_model_acts_through_both_apis() {
     let ollama = std::env::var("OLLAMA_URL").expect("OLLAMA_URL");
     for runtime in ["ollama", "openai"] {
         let (url, accepted) = real_address();
-        let limits = ["--max-tokens", "100", "--tries", "6", "--json"];
+        // The model makes the body up, and is too small to keep to a bound that it is only told.
+        let limits = [
+            "--max-tokens",
+            "100",
+            "--tries",
+            "6",
+            "--json",
+            "--cut-to-fit",
+        ];
         let args = [
             &["act", &url, "--with", runtime, "--endpoint", &ollama],
             &limits[..],
@@ -110,6 +118,7 @@ fn llama_server_takes_the_turns_under_a_template_that_demands_they_alternate() {
         "60",
         "--tries",
         "6",
+        "--cut-to-fit",
     ];
     println!("{}", Scratch::new().run(&args).expect(0, "accepted").err);
 
