@@ -223,7 +223,7 @@ pub(crate) struct Limits {
     pub exclusive_min: bool,
     pub exclusive_max: bool,
     pub multiple_of: Option<Factor>,
-    pub text: Option<Text>,
+    pub text: Option<TextRule>,
     pub depth: Option<End>,
     pub unique: bool,
     pub each: Option<Box<Limits>>,
@@ -272,7 +272,7 @@ pub(crate) enum End {
 
 /// What a string must look like: a `pattern`, a `format` or both.
 #[derive(Clone, Default)]
-pub(crate) struct Text {
+pub(crate) struct TextRule {
     pub pattern: Option<Pattern>,
     pub format: Option<Spanned<Format>>,
 }

@@ -19,9 +19,6 @@ mod emit;
 mod errors;
 mod ir;
 mod json;
-#[cfg(feature = "pattern")]
-#[cfg_attr(not(feature = "json-schema"), allow(dead_code))]
-mod language;
 mod parse;
 mod pattern;
 #[cfg(feature = "json-schema")]
@@ -31,7 +28,7 @@ mod types;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use gpt_schema::format;
+use gpt_form::format;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 

@@ -1,7 +1,7 @@
 //! What `pattern` and `format` name, if the feature that runs them is on, and what they publish.
 
 #[cfg(feature = "pattern")]
-pub(crate) use gpt_schema::pattern::translate;
+pub(crate) use gpt_form::pattern::translate;
 
 use crate::format::Format;
 use crate::ir::Pattern;
@@ -40,7 +40,7 @@ pub(crate) fn published(own: Option<&Pattern>, format: Option<Format>) -> String
 
 #[cfg(feature = "pattern")]
 fn implies(own: &Pattern, format: Format) -> bool {
-    use crate::language::Language;
+    use gpt_form::pattern::Language;
 
     let own = Language::translated(&own.source, own.translated.clone());
     !own.overlap(&Language::of(format)).0.first_only

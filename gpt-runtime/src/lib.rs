@@ -95,15 +95,13 @@ pub mod __private {
     pub use crate::Rejection;
     pub use crate::int::Int;
     pub use crate::limits::{Limits, Pattern, Span};
-    pub use crate::link::{Outline, Plan, check_field, escape, nesting, text};
-    pub use crate::part::part;
+    pub use crate::link::{Outline, Unrolled, check_field, escape, nesting, text};
     #[cfg(feature = "pattern")]
     pub use crate::pattern::Regex;
     pub use crate::read::{
         Check, FirstPass, Join, Levels, Members, Mode, Names, Nesting, Reader, Scalar, Step, Table,
-        Tagging, first_pass, nearest, object, run,
+        Tagging, first_pass, object, run,
     };
-    pub use crate::rejection::write_place;
     #[cfg(feature = "schemars")]
     pub mod schemars {
         pub use crate::schemars::*;
@@ -117,5 +115,18 @@ pub mod __private {
         Variant,
     };
     pub use crate::traits::{Decode, Form, Root};
-    pub use crate::types::{Optional, pattern_in_words};
+    pub use crate::types::Optional;
+}
+
+/// All that gpt-extract needs beyond the public API, so that its faults read as a rejection does.
+#[doc(hidden)]
+pub mod __extract {
+    pub use crate::part::part;
+    pub use crate::read::nearest;
+    pub use crate::rejection::write_place;
+    pub use crate::types::pattern_in_words;
+
+    pub fn three_way_members<T: crate::Form>() -> std::collections::BTreeSet<&'static str> {
+        T::SHAPE.three_way_members()
+    }
 }

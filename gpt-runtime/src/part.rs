@@ -7,17 +7,17 @@ use crate::{Decode, DecodeOwned, Form, Rejection};
 
 /// Decodes `json` with no bounds from outside its type, since the caller has judged those.
 pub fn part<T: DecodeOwned>(json: &[u8]) -> Result<T, Rejection> {
-    let first: FirstPass = |reader| first_pass::<Part<T>>(reader);
-    run::<Build, Part<T>>(json, Some(first)).map(|part| part.0)
+    let first: FirstPass = |reader| first_pass::<Unbounded<T>>(reader);
+    run::<Build, Unbounded<T>>(json, Some(first)).map(|part| part.0)
 }
 
-struct Part<T>(T);
+struct Unbounded<T>(T);
 
-impl<T: Form> Form for Part<T> {
+impl<T: Form> Form for Unbounded<T> {
     const SHAPE: &'static Shape = T::SHAPE;
 }
 
-impl<'de, T: Decode<'de>> Decode<'de> for Part<T> {
+impl<'de, T: Decode<'de>> Decode<'de> for Unbounded<T> {
     fn __read<M: Mode>(
         reader: &mut Reader<'de, '_>,
         _: &Limits,

@@ -2,11 +2,11 @@
 
 pub use std::borrow::Cow;
 
+use gpt_form::keyword::is_vast;
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
 use crate::Root;
-use crate::int::MAX_SAFE;
 use crate::shape::Shape;
 
 /// In JSON values. Levels of a recursion multiply when they are written out, so past this they stay references,
@@ -120,12 +120,7 @@ fn drop_vast_bounds(schema: &mut Map<String, Value>) {
         {
             return false;
         }
-        match (keyword.as_str(), value.as_f64()) {
-            ("maxLength" | "maxItems" | "maxProperties", Some(count)) => count < 1e6,
-            ("maximum" | "exclusiveMaximum", Some(end)) => end < MAX_SAFE as f64,
-            ("minimum" | "exclusiveMinimum", Some(end)) => end > -MAX_SAFE as f64,
-            _ => true,
-        }
+        !value.as_f64().is_some_and(|it| is_vast(keyword, it))
     });
 }
 

@@ -91,7 +91,7 @@ impl Shape {
     }
 
     /// The names of the members, at any depth, for which absence and `null` may give different values.
-    pub fn three_way_members(&'static self) -> BTreeSet<&'static str> {
+    pub(crate) fn three_way_members(&'static self) -> BTreeSet<&'static str> {
         let (mut names, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![self]);
         while let Some(shape) = pending.pop() {
             let children = (0..).map_while(|index| shape.child(&Limits::NONE, index));

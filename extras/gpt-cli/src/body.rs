@@ -25,27 +25,41 @@ pub struct Verdict {
     pub omitted: usize,
 }
 
-pub enum Judge<'a> {
+pub enum Checker {
     /// A form in the dialect of derived ones, which is judged just as their readers do.
-    Matcher(Extractor<Body>),
+    Form(Extractor<Body>),
     /// Any other schema: the runtime's strict parse, and then an independent validator.
-    Foreign(&'a PublishedForm),
+    Foreign(Box<PublishedForm>),
 }
 
-/// The first fault of a body.
-pub fn check(form: &PublishedForm, body: &[u8]) -> Result<(), Fault> {
-    let mut faults = Judge::of(form).verdict(body).faults.into_iter();
-    faults.next().map_or(Ok(()), Err)
-}
+impl Checker {
+    /// `foreign` gives the schema that `form` could not be made of.
+    pub fn new<E>(
+        form: Result<Extractor<Body>, gpt_extract::Error>,
+        foreign: impl FnOnce() -> Result<PublishedForm, E>,
+    ) -> Result<Self, E> {
+        form.map(Self::Form)
+            .or_else(|_| Ok(Self::Foreign(foreign()?.into())))
+    }
 
-impl<'a> Judge<'a> {
-    pub fn of(form: &'a PublishedForm) -> Self {
-        Extractor::from_form(&form.schema().to_string()).map_or(Self::Foreign(form), Self::Matcher)
+    pub fn of(form: &PublishedForm) -> Self {
+        let foreign = || PublishedForm::try_from(form.schema().clone());
+        Self::new(Extractor::from_form(&form.schema().to_string()), foreign)
+            .expect("it was read before")
+    }
+
+    /// The first fault of a body.
+    pub fn check(&self, body: &[u8]) -> Result<(), Fault> {
+        self.verdict(body)
+            .faults
+            .into_iter()
+            .next()
+            .map_or(Ok(()), Err)
     }
 
     pub fn verdict(&self, body: &[u8]) -> Verdict {
         match self {
-            Self::Matcher(extractor) => extractor.faults(body).into(),
+            Self::Form(extractor) => extractor.faults(body).into(),
             Self::Foreign(form) => Verdict {
                 faults: Vec::from_iter(foreign(form, body).err()),
                 omitted: 0,

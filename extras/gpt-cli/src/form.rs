@@ -6,10 +6,10 @@ use anyhow::{Result, anyhow, bail};
 use gpt_extract::{Body, Extractor};
 use gpt_review::PublishedForm;
 use gpt_schema::file;
-use gpt_schema::load::{self, Bundle, Part};
+use gpt_schema::load::{self, Bundle, NamedSchema};
 use serde_json::Value;
 
-use crate::{http, source::Source, terminal};
+use crate::{body::Checker, http, source::Source, terminal};
 
 /// All that a FORM argument names, which may be many schemas.
 pub struct File {
@@ -60,16 +60,16 @@ impl File {
     }
 
     /// The schemas that it lists, or that were chosen.
-    pub fn parts(&self) -> Result<Vec<Part>> {
+    pub fn parts(&self) -> Result<Vec<NamedSchema>> {
         self.document.parts().map_err(|error| self.trouble(&error))
     }
 
-    pub fn form(&mut self, part: &Part) -> Result<PublishedForm> {
+    pub fn form(&mut self, part: &NamedSchema) -> Result<PublishedForm> {
         let bundle = self.bundle(part)?;
         PublishedForm::try_from(bundle.schema.clone()).map_err(|error| self.locate(&bundle, &error))
     }
 
-    fn bundle(&mut self, part: &Part) -> Result<Bundle> {
+    fn bundle(&mut self, part: &NamedSchema) -> Result<Bundle> {
         self.document
             .bundle(part)
             .map_err(|error| self.trouble(&error))
@@ -159,10 +159,12 @@ impl Document {
         form.map_err(|error| self.file.locate(&self.bundle, &error))
     }
 
-    /// The form, unless it has a keyword that a check would skip.
-    pub fn checkable_form(&self) -> Result<PublishedForm> {
-        let form = self.form()?;
-        self.ensure_checkable(&form).map(|()| form)
+    /// What judges a body, unless the form has a keyword that a check would skip.
+    pub fn checker(&self) -> Result<Checker> {
+        Checker::new(self.extractor(), || {
+            let form = self.form()?;
+            self.ensure_checkable(&form).map(|()| form)
+        })
     }
 
     pub fn ensure_checkable(&self, form: &PublishedForm) -> Result<()> {
@@ -181,7 +183,7 @@ impl Document {
         Ok(form)
     }
 
-    /// The matcher for the form, unless it is outside the dialect of derived ones.
+    /// The extractor for the form, unless it is outside the dialect of derived ones.
     pub fn extractor(&self) -> Result<Extractor<Body>, gpt_extract::Error> {
         // Only the text has every digit of a bound past 64 bits.
         let is_form =

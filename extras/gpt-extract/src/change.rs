@@ -32,7 +32,7 @@ impl Change {
 
 impl Display for Change {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        gpt_runtime::__private::write_place(f, &self.pointer, self.offset)?;
+        gpt_runtime::__extract::write_place(f, &self.pointer, self.offset)?;
         self.kind.fmt(f)
     }
 }

@@ -6,11 +6,11 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::Error;
-use crate::decimal::Decimal;
-use crate::matcher::Matcher;
-use crate::model::{Count, Id, Kind, List, Literal, Map, Model};
-use crate::plan::Plan;
-use crate::route::{Leg, Route};
+use gpt_form::Leg;
+use gpt_form::decimal::Decimal;
+use gpt_form::machine::Machine;
+use gpt_form::plan::Plan;
+use gpt_form::{Count, Form, Id, Kind, List, Literal, Map};
 
 /// A value for [`Extractor::choices`](crate::Extractor::choices): any string or integer converts to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,8 +38,8 @@ choices!(
     u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
 );
 
-/// The model of `plan`, with only `choices` at `path`.
-pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Model, Error> {
+/// The form of `plan`, with only `choices` at `path`.
+pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Form, Error> {
     let refused = |why: String| Error::at(path, why);
     let mut seen = HashSet::new();
     let values = choices.into_iter().map(|choice| choice.0);
@@ -47,36 +47,36 @@ pub(crate) fn narrow(plan: &Plan, path: &str, choices: Vec<Choice>) -> Result<Mo
     if values.is_empty() {
         return Err(refused("there must be at least one choice".into()));
     }
-    let route = Route::new(&plan.model, path)
+    let route = crate::route::route(&plan.form, path)
         .map_err(|advice| refused(format!("the form has no such place; {advice}")))?;
     let mut narrower = Narrower {
         plan,
-        model: plan.model.clone(),
+        form: plan.form.clone(),
         legs: &route.legs,
         used: vec![false; values.len()],
         values,
         done: HashMap::new(),
     };
-    let root = narrower.narrow(plan.model.root, 0).map_err(refused)?;
+    let root = narrower.narrow(plan.form.root, 0).map_err(refused)?;
     let Narrower {
-        mut model,
+        mut form,
         values,
         used,
         ..
     } = narrower;
     if let Some((value, _)) = values.iter().zip(used).find(|(_, used)| !used) {
-        let due = crate::phrase::expected(&plan.model, &Vec::from_iter(route.ends));
+        let due = crate::phrase::expected(&plan.form, &Vec::from_iter(route.ends));
         return Err(refused(format!(
             "the form does not admit {value} here, but only {due}"
         )));
     }
-    model.root = root.ok_or_else(|| refused("no body could have these choices".into()))?;
-    Ok(model)
+    form.root = root.ok_or_else(|| refused("no body could have these choices".into()))?;
+    Ok(form)
 }
 
 struct Narrower<'a> {
     plan: &'a Plan,
-    model: Model,
+    form: Form,
     legs: &'a [Leg],
     values: Vec<Literal>,
     /// Which of the values some place admits.
@@ -90,7 +90,7 @@ impl Narrower<'_> {
         if let Some(&done) = self.done.get(&(id, depth)) {
             return Ok(done);
         }
-        let node = &self.plan.model[id];
+        let node = &self.plan.form[id];
         let kind = match &node.kind {
             Kind::Union(branches) => {
                 let narrowed = branches.iter().map(|&branch| self.narrow(branch, depth));
@@ -119,7 +119,7 @@ impl Narrower<'_> {
         let narrowed = kind.map(|kind| {
             match kind.children() == node.kind.children() && !emptied(&kind, &node.kind) {
                 true => id,
-                false => self.model.add(node.description.clone(), kind),
+                false => self.form.add(node.description.clone(), kind),
             }
         });
         self.done.insert((id, depth), narrowed);
@@ -130,7 +130,7 @@ impl Narrower<'_> {
     fn within(&mut self, id: Id, depth: usize) -> Result<Option<Kind>, String> {
         let leg = &self.legs[depth];
         let (step, positions) = (&leg.step, leg.positions(id));
-        let mut kind = self.plan.model[id].kind.clone();
+        let mut kind = self.plan.form[id].kind.clone();
         match &mut kind {
             _ if positions.is_empty() => {}
             Kind::Struct(members) => {
@@ -184,7 +184,7 @@ impl Narrower<'_> {
 
     /// Replaces a node at the end of the path with the choices that it admits.
     fn list(&mut self, id: Id) -> Option<Id> {
-        let node = &self.plan.model[id];
+        let node = &self.plan.form[id];
         // `null` stays, and so does a value of a type that there are no choices for.
         let same_type =
             |a: &Literal, b: &Literal| std::mem::discriminant(a) == std::mem::discriminant(b);
@@ -196,18 +196,18 @@ impl Narrower<'_> {
             _ => return Some(id),
         };
         for (value, used) in self.values.iter().zip(&mut self.used) {
-            if Matcher::admits(self.plan, id, value.to_string().as_bytes()) {
+            if Machine::admits(self.plan, id, value.to_string().as_bytes()) {
                 left.push(value.clone());
                 *used = true;
             }
         }
-        (!left.is_empty()).then(|| self.model.add(node.description.clone(), Kind::Enum(left)))
+        (!left.is_empty()).then(|| self.form.add(node.description.clone(), Kind::Enum(left)))
     }
 
     /// The name for `target`, which is a narrower copy of the definition `name`.
     fn new_name(&self, name: &str, target: Id) -> String {
         let is_taken = |name: &str| {
-            let mut nodes = self.model.nodes.iter();
+            let mut nodes = self.form.nodes.iter();
             nodes.any(|node| matches!(&node.kind, Kind::Ref { name: other, target: id } if other == name && *id != target))
         };
         let mut names = (2..).map(|number| format!("{name}_{number}"));

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use gpt_runtime::{DecodeOwned, Rejection, Root};
 
-use crate::judge::Judge;
-use crate::matcher::Matcher;
-use crate::model::Model;
-use crate::plan::Plan;
+use crate::explain;
+use crate::mend::{self, Mended, Mode};
+use crate::prepared::Prepared;
 use crate::problem::Problem;
-use crate::survey::{self, Mended, Mode};
 use crate::{Change, Choice, Error, Fault, Faults, Stream, choices};
+use gpt_form::Form;
+use gpt_form::plan::Plan;
 
 /// Gets a `T` out of a model's text, or says all that is wrong with it.
 ///
@@ -37,10 +37,10 @@ use crate::{Change, Choice, Error, Fault, Faults, Stream, choices};
 /// # Ok::<(), gpt_extract::Faults>(())
 /// ```
 pub struct Extractor<T> {
-    pub(crate) judge: Arc<Judge>,
-    /// Makes the value of JSON that the matcher has accepted.
+    pub(crate) prepared: Arc<Prepared>,
+    /// Makes the value of JSON that the machine has accepted.
     pub(crate) build: fn(&[u8]) -> Result<T, Rejection>,
-    /// Whether `build` alone refuses all that the matcher does.
+    /// Whether `build` alone refuses all that the machine does.
     pub(crate) self_sufficient: bool,
     pub(crate) mode: Mode,
     pub(crate) cuts: bool,
@@ -73,14 +73,15 @@ impl<T> Extractor<T> {
         T: Root + DecodeOwned,
     {
         const DERIVED: &str = "a derived form is in the dialect";
-        let mut model = Model::read(T::SCHEMA, usize::MAX).expect(DERIVED);
+        let mut form = Form::read(T::SCHEMA).expect(DERIVED);
         let path = std::any::type_name::<T>().split('<').next();
-        model.title = path
+        form.title = path
             .and_then(|it| it.rsplit(':').next())
-            .unwrap_or_default();
-        let three_way = T::SHAPE.three_way_members();
-        model.mark_nullish(|name| three_way.contains(name));
-        let plan = Plan::new(model).expect(DERIVED);
+            .unwrap_or_default()
+            .to_owned();
+        let three_way = gpt_runtime::__extract::three_way_members::<T>();
+        form.mark_nullish(|name| three_way.contains(name));
+        let plan = Plan::new(form).expect(DERIVED);
         Self {
             self_sufficient: true,
             ..Self::with(plan, T::SCHEMA.into(), |body| T::decode(body))
@@ -105,7 +106,9 @@ impl Extractor<Body> {
         if form.len() > 4 << 20 {
             return Err(Error::at("", "the form is larger than 4 MiB"));
         }
-        let plan = Plan::new(Model::read(form, 512)?)?;
+        gpt_runtime::check_json(form, 512)
+            .map_err(|why| Error::at("", format!("the form is not strict JSON: {why}")))?;
+        let plan = Plan::new(Form::read(form)?)?;
         let build = |body: &[u8]| Ok(Body(String::from_utf8_lossy(body).into_owned()));
         Ok(Self::with(plan, form.to_owned().into(), build))
     }
@@ -121,7 +124,7 @@ impl<T> Extractor<T> {
         build: fn(&[u8]) -> Result<T, Rejection>,
     ) -> Self {
         Self {
-            judge: Judge::new(Arc::new(plan), schema, None),
+            prepared: Prepared::new(Arc::new(plan), schema, None),
             build,
             self_sufficient: false,
             mode: Mode::Mend,
@@ -146,10 +149,10 @@ impl<T> Extractor<T> {
         values: impl IntoIterator<Item: Into<Choice>>,
     ) -> Result<Self, Error> {
         let values = values.into_iter().map(Into::into).collect();
-        let model = choices::narrow(&self.judge.form, path, values)?;
-        let schema = model.to_string().into();
+        let form = choices::narrow(&self.prepared.form, path, values)?;
+        let schema = form.to_string().into();
         let narrowed = Self {
-            judge: Judge::new(Arc::new(Plan::new(model)?), schema, self.judge.consumer()),
+            prepared: Prepared::new(Arc::new(Plan::new(form)?), schema, self.prepared.consumer()),
             self_sufficient: false,
             ..self
         };
@@ -202,10 +205,10 @@ impl<T> Extractor<T> {
     /// The form; or for a [`consumer`](Self::consumer), the schema to send to it.
     #[must_use]
     pub fn schema(&self) -> &str {
-        let leaves_room = self.judge.view().is_some() && !self.cuts;
+        let leaves_room = self.prepared.view().is_some() && !self.cuts;
         // A schema that nests too deeply for that does not fit the consumer either.
-        let roomy = leaves_room.then(|| self.judge.roomy_schema().ok());
-        roomy.flatten().unwrap_or(self.judge.tight_schema())
+        let roomy = leaves_room.then(|| self.prepared.roomy_schema().ok());
+        roomy.flatten().unwrap_or(self.prepared.tight_schema())
     }
 
     /// The value of a body, with nothing mended.
@@ -214,12 +217,12 @@ impl<T> Extractor<T> {
     ///
     /// With its [`faults`](Self::faults).
     pub fn decode(&self, body: &(impl AsRef<[u8]> + ?Sized)) -> Result<T, Faults> {
-        let (body, plan) = (body.as_ref(), &self.judge.written);
+        let (body, plan) = (body.as_ref(), &self.prepared.written);
         match self.strictly(body) {
             Ok(value) => Ok(value),
             Err(Refused::ByType(fault)) => Err(fault.into()),
             Err(Refused::ByForm(first)) if body.len() > self.max_size => Err(self.too_large(first)),
-            Err(Refused::ByForm(first)) => Err(survey::faults(plan, body, first)),
+            Err(Refused::ByForm(first)) => Err(mend::faults(plan, body, first)),
         }
     }
 
@@ -239,13 +242,13 @@ impl<T> Extractor<T> {
     ///
     /// With the faults that it cannot mend, at their places in `text`.
     pub fn repair(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Repaired<T>, Faults> {
-        let (bytes, plan) = (text.as_ref(), &self.judge.written);
+        let (bytes, plan) = (text.as_ref(), &self.prepared.written);
         let first = match self.strictly(bytes) {
             Err(Refused::ByForm(first)) => first,
             Err(Refused::ByType(fault)) => return Err(fault.into()),
             Ok(value) => {
                 let json = self
-                    .judge
+                    .prepared
                     .own_json(plan.root, &String::from_utf8_lossy(bytes))?
                     .0
                     .into_owned();
@@ -259,24 +262,24 @@ impl<T> Extractor<T> {
         let text = match str::from_utf8(bytes) {
             _ if bytes.len() > self.max_size => return Err(self.too_large(first)),
             Ok(text) => text,
-            Err(_) => return Err(survey::faults(plan, bytes, first)),
+            Err(_) => return Err(mend::faults(plan, bytes, first)),
         };
         let Mended {
             written,
             json: mended,
             changes,
-        } = survey::mend(&self.judge, self.mode, text)?;
+        } = mend::mend(&self.prepared, self.mode, text)?;
         let as_written = |fault: Fault| {
             let offset = mended.follow(fault.pointer()).at;
             fault.moved(offset, written.pointer_to(offset))
         };
         let json = mended.to_string();
-        Matcher::judge(plan, json.as_bytes()).map_err(as_written)?;
+        explain::judge(plan, json.as_bytes()).map_err(as_written)?;
         let value = self
-            .judge
+            .prepared
             .value(plan.root, json.as_bytes(), self.build)
             .map_err(as_written)?;
-        let json = self.judge.own_json(plan.root, &json)?.0.into_owned();
+        let json = self.prepared.own_json(plan.root, &json)?.0.into_owned();
         Ok(Repaired {
             value,
             json,
@@ -291,15 +294,15 @@ impl<T> Extractor<T> {
     }
 
     fn strictly(&self, body: &[u8]) -> Result<T, Refused> {
-        let plan = &self.judge.written;
+        let plan = &self.prepared.written;
         let built = self.self_sufficient.then(|| (self.build)(body));
         if let Some(Ok(value)) = built {
             return Ok(value);
         }
-        Matcher::judge(plan, body).map_err(Refused::ByForm)?;
+        explain::judge(plan, body).map_err(Refused::ByForm)?;
         let value = match built {
             Some(refused) => refused.map_err(Fault::from),
-            None => self.judge.value(plan.root, body, self.build),
+            None => self.prepared.value(plan.root, body, self.build),
         };
         value.map_err(Refused::ByType)
     }
@@ -310,7 +313,7 @@ impl<T> Extractor<T> {
             self.max_size,
         );
         let limit = Problem::Limit { what, bytes }.fault(
-            &self.judge.written,
+            &self.prepared.written,
             bytes.max(first.offset()),
             String::new(),
         );
@@ -329,8 +332,8 @@ enum Refused {
 
 impl<T> Clone for Extractor<T> {
     fn clone(&self) -> Self {
-        let judge = Arc::clone(&self.judge);
-        Self { judge, ..*self }
+        let prepared = Arc::clone(&self.prepared);
+        Self { prepared, ..*self }
     }
 }
 

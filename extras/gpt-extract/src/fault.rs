@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 use std::ops::Deref;
 
-use gpt_runtime::__private::write_place;
-use gpt_runtime::Rejection;
+use gpt_runtime::__extract::write_place;
+use gpt_runtime::{Rejection, Rule};
 
 /// One thing that is wrong with a body. It prints as a line that a model can act on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,7 +114,7 @@ impl Fault {
 impl From<Rejection> for Fault {
     fn from(rejection: Rejection) -> Self {
         Self::new(
-            FaultKind::named(rejection.rule().name()),
+            FaultKind::of(*rejection.rule()),
             rejection.offset(),
             rejection.pointer().to_owned(),
             rejection.reason().to_string(),
@@ -132,26 +132,28 @@ impl Display for Fault {
 impl std::error::Error for Fault {}
 
 macro_rules! kinds {
-    ($($(#[$doc:meta])* $kind:ident $name:literal,)*) => {
+    ($($(#[$doc:meta])* $kind:ident $name:literal,)*; $($(#[$own_doc:meta])* $own:ident $own_name:literal,)*) => {
         /// The kind of rule that a [`Fault`] breaks.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum FaultKind {
             $($(#[$doc])* $kind,)*
+            $($(#[$own_doc])* $own,)*
         }
 
         impl FaultKind {
-            /// A stable name in snake case, which is that of the like [`Rule`](gpt_runtime::Rule).
+            /// A stable name in snake case, which is that of the like [`Rule`].
             #[must_use]
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$kind => $name,)*
+                    $(Self::$own => $own_name,)*
                 }
             }
 
-            pub(crate) fn named(name: &str) -> Self {
-                match name {
-                    $($name => Self::$kind,)*
+            pub(crate) fn of(rule: Rule) -> Self {
+                match rule {
+                    $(Rule::$kind { .. } => Self::$kind,)*
                     _ => Self::Custom,
                 }
             }
@@ -214,6 +216,7 @@ kinds! {
     Depth "depth",
     /// The body fits the form, but breaks a rule of the type's own.
     Custom "custom",
+    ;
     /// The text has two different answers, or an answer with two readings.
     Ambiguous "ambiguous",
     /// The text is past a limit, such as [`max_size`](crate::Extractor::max_size) or [`max_run`](crate::Extractor::max_run).

@@ -3,27 +3,27 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use gpt_runtime::__private::pattern_in_words;
+use gpt_runtime::__extract::pattern_in_words;
 
-use crate::model::{Count, Id, Kind, Literal, Model, Number};
+use gpt_form::{Count, Form, Id, Kind, Literal, Number};
 
 /// A list of values or names shows this many.
 const SHOWN: usize = 30;
 
 /// What may stand in any of the places `ids`: "a string of 1 to 40 characters, or null".
-pub(crate) fn expected(model: &Model, ids: &[Id]) -> String {
-    within(model, ids, true)
+pub(crate) fn expected(form: &Form, ids: &[Id]) -> String {
+    within(form, ids, true)
 }
 
-fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
-    let branches = distinct(ids.iter().flat_map(|&id| model.branches(id)));
+fn within(form: &Form, ids: &[Id], outermost: bool) -> String {
+    let branches = distinct(ids.iter().flat_map(|&id| form.branches(id)));
     let objects = branches
         .iter()
-        .filter(|&&id| matches!(model[id].kind, Kind::Struct(_)));
+        .filter(|&&id| matches!(form[id].kind, Kind::Struct(_)));
     let only_object = objects.count() == 1;
     let (mut phrases, mut lists) = (Vec::new(), Vec::new());
     for id in branches {
-        phrases.push(match &model[id].kind {
+        phrases.push(match &form[id].kind {
             Kind::Null => "null".to_owned(),
             Kind::Bool => "a boolean".to_owned(),
             Kind::Number(number) => range(number),
@@ -48,7 +48,7 @@ fn within(model: &Model, ids: &[Id], outermost: bool) -> String {
                 continue;
             }
             Kind::List(list) if outermost && list.count.max != Some(0) => {
-                let item = within(model, &[list.item], false);
+                let item = within(form, &[list.item], false);
                 format!("an array{} (each {item})", of(list.count, "item"))
             }
             Kind::List(list) => format!("an array{}", of(list.count, "item")),
@@ -131,7 +131,7 @@ fn first(some: &[String], others: usize) -> String {
 
 /// A question about the one of `known` that `written` is most likely a slip for.
 pub(crate) fn nearest(written: Option<&str>, known: &[&str]) -> Option<String> {
-    let meant = gpt_runtime::__private::nearest(written?, known)?;
+    let meant = gpt_runtime::__extract::nearest(written?, known)?;
     Some(format!("did you mean {meant:?}?"))
 }
 

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use gpt_runtime::__private::pattern_in_words;
+use gpt_runtime::__extract::pattern_in_words;
 use gpt_runtime::{Rule, Types};
 
 use crate::fault::Overrun;
 use crate::json::Broken;
-use crate::model::{Bound, Id};
 use crate::phrase::{expected, listed, nearest};
-use crate::plan::{Folded, Outside, Pattern, Plan, Runs, Slot, TextRule};
 use crate::{ChangeKind, Fault, FaultKind};
+use gpt_form::plan::{Folded, Outside, Pattern, Plan, Runs, Slot, TextRule};
+use gpt_form::{Bound, Id};
 
 /// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
 #[derive(Clone)]
@@ -127,20 +127,22 @@ impl Problem {
 
     fn words(&self, plan: &Plan) -> (FaultKind, String) {
         use FaultKind as Kind;
-        let due = |ids: &[Id]| expected(&plan.model, ids);
+        let due = |ids: &[Id]| expected(&plan.form, ids);
         let names = |shapes: &[usize]| {
-            let members = shapes.iter().filter_map(|&it| plan.shapes[it].members());
+            let members = shapes
+                .iter()
+                .filter_map(|&it| plan.containers[it].members());
             Vec::from_iter(members.flat_map(|members| members.names.iter()))
         };
         match self {
             Self::Rule(rule) | Self::Size { rule, found: None } => {
-                (Kind::named(rule.name()), rule.to_string())
+                (Kind::of(*rule), rule.to_string())
             }
             Self::Size {
                 rule,
                 found: Some(found),
             } => (
-                Kind::named(rule.name()),
+                Kind::of(*rule),
                 format!("{rule}, and it has {found}"),
             ),
             Self::Liberty(liberty) => (Kind::Syntax, format!("invalid JSON: {}", advice(*liberty))),
@@ -205,7 +207,7 @@ impl Problem {
                 "nothing may follow the object's last member; expected `}`".to_owned(),
             ),
             Self::Missing { shape, member } => {
-                let members = plan.shapes[*shape]
+                let members = plan.containers[*shape]
                     .members()
                     .expect("only a struct lacks a member");
                 missing(
@@ -279,7 +281,7 @@ impl From<Broken> for Problem {
 fn tags(plan: &Plan, union: Id, name: &str) -> Vec<Id> {
     let shapes = plan.slot(union).objects.iter();
     let tags = shapes.filter_map(|&shape| {
-        let members = plan.shapes[shape].members()?;
+        let members = plan.containers[shape].members()?;
         Some(members.fields[members.names.find(name.as_bytes())?].value)
     });
     tags.collect()

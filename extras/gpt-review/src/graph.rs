@@ -7,7 +7,7 @@ use std::{cmp::Ordering, fmt, sync::OnceLock};
 
 use serde_json::{Number, Value};
 
-use super::judge::{Judge, Part};
+use super::oracle::{Oracle, PartValidator};
 
 pub type Id = usize;
 /// The node that accepts every value.
@@ -18,7 +18,7 @@ pub const NEVER: Id = 1;
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub root: Id,
-    pub judge: Judge,
+    pub oracle: Oracle,
 }
 
 #[derive(Default)]
@@ -26,22 +26,22 @@ pub struct Node {
     /// The pointers of the schemas that a value must all satisfy.
     pub places: Vec<String>,
     pub cases: Vec<Case>,
-    pub validator: OnceLock<Option<Part>>,
+    pub validator: OnceLock<Option<PartValidator>>,
 }
 
 #[derive(Clone)]
 pub struct Case {
-    pub shape: Shape,
+    pub shape: Values,
     pub opaque: Vec<Opaque>,
     /// How deep the shallowest value of this case nests.
     pub rank: usize,
 }
 
 #[derive(Clone)]
-pub enum Shape {
+pub enum Values {
     Const(Value),
     Numbers(Numbers),
-    Text(Text),
+    Strings(Strings),
     List(List),
     Object(Object),
 }
@@ -70,7 +70,7 @@ pub struct End {
 }
 
 #[derive(Clone, Default)]
-pub struct Text {
+pub struct Strings {
     pub len: Span,
     pub patterns: Vec<String>,
     pub formats: Vec<String>,
@@ -123,7 +123,10 @@ impl Graph {
             return id == ANY;
         }
         let node = &self.nodes[id];
-        match node.validator.get_or_init(|| self.judge.part(&node.places)) {
+        match node
+            .validator
+            .get_or_init(|| self.oracle.part(&node.places))
+        {
             Some(validator) => validator.accepts(value),
             None => unreachable!("a part of a schema that compiled does not compile"),
         }
@@ -167,7 +170,7 @@ impl Graph {
 impl Case {
     pub fn constant(&self) -> Option<&Value> {
         match &self.shape {
-            Shape::Const(value) => Some(value),
+            Values::Const(value) => Some(value),
             _ => None,
         }
     }
@@ -360,7 +363,7 @@ impl fmt::Display for Numbers {
     }
 }
 
-impl fmt::Display for Text {
+impl fmt::Display for Strings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "string {}", self.len)?;
         for format in &self.formats {

@@ -20,17 +20,17 @@
 mod diff;
 mod digits;
 mod graph;
-mod judge;
-mod keyword;
 mod lower;
 mod meant;
 mod measure;
+mod oracle;
 mod outline;
 mod path;
 mod pattern;
 mod prune;
 mod report;
 mod sample;
+mod unknown;
 mod upgrade;
 
 use std::{fmt, str::FromStr};
@@ -46,9 +46,10 @@ pub use measure::{BodySize, Exposure, ExposureKind};
 pub use path::Path;
 pub use report::{Finding, Review, Verdict};
 
+use gpt_schema::keyword;
 use graph::Graph;
-use keyword::Unknown;
 use sample::Sampler;
+use unknown::Unknown;
 
 /// A form as its consumers see it: a JSON Schema, read with its draft 2020-12 meaning.
 ///
@@ -86,7 +87,7 @@ impl PublishedForm {
             return self.schema.clone();
         }
         // Only in the words of draft 2020-12 is it safe to leave a keyword out.
-        let mut meaning = upgrade::upgrade(&self.schema);
+        let mut meaning = self.graph.oracle.meaning.clone();
         if let Some(keywords) = meaning.as_object_mut() {
             keywords.shift_remove("$schema");
         }
@@ -119,7 +120,7 @@ impl PublishedForm {
     /// of [`ensure_checkable`](Self::ensure_checkable).
     pub fn check(&self, body: &Value) -> Result<(), Error> {
         self.ensure_checkable()?;
-        self.graph.judge.check(body, &self.schema)
+        self.graph.oracle.check(body, &self.schema)
     }
 
     /// As [`check`](Self::check), on the text of a body. Whether a number is whole, or a multiple of
@@ -131,7 +132,7 @@ impl PublishedForm {
     pub fn check_text(&self, body: &str) -> Result<(), Error> {
         self.ensure_checkable()?;
         self.graph
-            .judge
+            .oracle
             .check_written(&digits::Written::parse(body)?, &self.schema)
     }
 
@@ -153,7 +154,7 @@ impl PublishedForm {
     /// For `gptform`: the form without its unknown keywords and formats, and a note on each.
     #[doc(hidden)]
     pub fn without_unknown(self) -> Result<(Self, Vec<Error>), Error> {
-        let mut meaning = upgrade::upgrade(&self.schema);
+        let mut meaning = self.graph.oracle.meaning.clone();
         let mut notes = Vec::new();
         for unknown in &self.unknown {
             unknown.remove_from(&mut meaning);
@@ -173,8 +174,8 @@ impl TryFrom<Value> for PublishedForm {
 
     /// Fails if `schema` is not a JSON Schema, refers outside itself, or is too large to analyse.
     fn try_from(schema: Value) -> Result<Self, Error> {
-        let meaning = upgrade::upgrade(&schema);
-        let unknown = keyword::survey(&meaning)?;
+        let meaning = upgrade::upgrade(&schema)?;
+        let unknown = unknown::find(&meaning)?;
         let graph = lower::lower(&meaning)?;
         Ok(Self {
             schema,

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::{
     Error,
     graph::{
-        ANY, Case, End, Graph, Id, List, Member, NEVER, Node, Numbers, Object, Opaque, Shape, Span,
-        Text, floor, is_huge, lcm,
+        ANY, Case, End, Graph, Id, List, Member, NEVER, Node, Numbers, Object, Opaque, Span,
+        Strings, Values, floor, is_huge, lcm,
     },
-    judge::{self, Judge},
-    keyword::{self, OPAQUE, constraints, elements, entries},
+    keyword::{self, OPAQUE, constraints, elements, entries, has_type, listed},
+    oracle::{self, Oracle},
     path::child,
     pattern,
 };
@@ -35,7 +35,7 @@ pub fn lower(schema: &Value) -> Result<Graph, Error> {
     let mut graph = Graph {
         nodes: lowering.nodes,
         root,
-        judge: Judge::new(schema)?,
+        oracle: Oracle::new(schema)?,
     };
     super::prune::prune(&mut graph);
     Ok(graph)
@@ -171,7 +171,7 @@ impl<'a> Lowering<'a> {
             opaque,
             rank: 0,
         };
-        let constant = |value: &Value| case(Shape::Const(value.clone()), Vec::new());
+        let constant = |value: &Value| case(Values::Const(value.clone()), Vec::new());
         // Pruning asks the validator about each constant, which covers every other keyword.
         if let Some(values) = schemas.iter().find_map(|schema| listed(schema)) {
             return Ok(values.iter().map(constant).collect());
@@ -179,21 +179,21 @@ impl<'a> Lowering<'a> {
         let allow = |names: &[&str]| schemas.iter().all(|schema| has_type(schema, names));
         let mut shapes = Vec::new();
         if allow(&["string"]) {
-            shapes.push(Shape::Text(text(&schemas)));
+            shapes.push(Values::Strings(text(&schemas)));
         }
         let mut opaque = self.opaque(places)?;
         if allow(&["integer", "number"]) {
-            shapes.push(Shape::Numbers(numbers(
+            shapes.push(Values::Numbers(numbers(
                 &schemas,
                 !allow(&["number"]),
                 &mut opaque,
             )));
         }
         if allow(&["array"]) {
-            shapes.push(Shape::List(self.list(places, &schemas)?));
+            shapes.push(Values::List(self.list(places, &schemas)?));
         }
         if allow(&["object"]) {
-            shapes.push(Shape::Object(self.object(places, &schemas)?));
+            shapes.push(Values::Object(self.object(places, &schemas)?));
         }
         let mut cases: Vec<_> = shapes
             .into_iter()
@@ -315,19 +315,6 @@ impl<'a> Lowering<'a> {
     }
 }
 
-pub fn listed(schema: &Value) -> Option<&[Value]> {
-    let single = schema.get("const").map(std::slice::from_ref);
-    single.or(schema.get("enum").map(elements))
-}
-
-pub fn has_type(schema: &Value, names: &[&str]) -> bool {
-    let is_named = |value: &Value| names.iter().any(|name| value == name);
-    let Some(types) = schema.get("type") else {
-        return true;
-    };
-    is_named(types) || elements(types).iter().any(is_named)
-}
-
 pub fn span(schemas: &[&Value], min: &str, max: &str) -> Span {
     schemas.iter().fold(Span::default(), |span, schema| {
         span.meet(Span {
@@ -337,16 +324,16 @@ pub fn span(schemas: &[&Value], min: &str, max: &str) -> Span {
     })
 }
 
-fn text(schemas: &[&Value]) -> Text {
+fn text(schemas: &[&Value]) -> Strings {
     let all = |keyword| {
         schemas
             .iter()
             .filter_map(move |it| it.get(keyword)?.as_str())
     };
-    let formats = all("format").filter(|name| judge::has_format(name));
+    let formats = all("format").filter(|name| oracle::has_format(name));
     let implied = all("pattern").map(pattern::lengths);
     let implied = implied.chain(formats.clone().map(pattern::format_lengths));
-    Text {
+    Strings {
         len: implied.fold(span(schemas, "minLength", "maxLength"), Span::meet),
         patterns: all("pattern").map(str::to_owned).collect(),
         formats: formats.map(str::to_owned).collect(),

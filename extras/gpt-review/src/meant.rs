@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use gpt_schema::pointer::steps;
+use gpt_form::pointer::steps;
 use serde_json::Value;
 
-use super::judge::if_short;
-use super::keyword::{self, elements, entries};
-use super::lower::listed;
+use super::keyword::{self, elements, entries, listed};
 
 /// A message lists this many values.
 const SHOWN: usize = 12;
@@ -272,5 +270,9 @@ fn takes_type(schema: &Value, value: &Value) -> bool {
         Value::Object(_) => &["object"],
     };
     let is_alike = |it: &Value| std::mem::discriminant(it) == std::mem::discriminant(value);
-    super::lower::has_type(schema, names) && listed(schema).is_none_or(|it| it.iter().any(is_alike))
+    keyword::has_type(schema, names) && listed(schema).is_none_or(|it| it.iter().any(is_alike))
+}
+
+pub fn if_short(value: &Value) -> Option<String> {
+    Some(value.to_string()).filter(|it| it.len() <= 60)
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     Path,
     graph::{
-        ANY, Case, Graph, Id, List, NEVER, Numbers, Object, Shape, Span, Text, float, is_huge,
+        ANY, Case, Graph, Id, List, NEVER, Numbers, Object, Span, Strings, Values, float, is_huge,
     },
     path::without_level,
     pattern,
@@ -63,8 +63,8 @@ pub fn depth(graph: &Graph) -> Option<usize> {
             deepest = deepest.max(of(id)?);
         }
         Some(match &case.shape {
-            Shape::List(_) | Shape::Object(_) => deepest + 1,
-            Shape::Const(value) => nesting(value),
+            Values::List(_) | Values::Object(_) => deepest + 1,
+            Values::Const(value) => nesting(value),
             _ => 0,
         })
     });
@@ -86,11 +86,11 @@ pub fn largest_body(graph: &Graph) -> Option<BodySize> {
             graph.root,
             &mut HashMap::new(),
             &|case, of| match &case.shape {
-                Shape::Const(value) => Some(value.to_string().len() as u128),
-                Shape::Numbers(numbers) => number_bytes(numbers),
-                Shape::Text(text) => text_bytes(text, width),
-                Shape::List(list) => list_bytes(list, of),
-                Shape::Object(object) => object_bytes(graph, object, width, of),
+                Values::Const(value) => Some(value.to_string().len() as u128),
+                Values::Numbers(numbers) => number_bytes(numbers),
+                Values::Strings(text) => text_bytes(text, width),
+                Values::List(list) => list_bytes(list, of),
+                Values::Object(object) => object_bytes(graph, object, width, of),
             },
         )
     };
@@ -138,7 +138,7 @@ fn number_bytes(numbers: &Numbers) -> Option<u128> {
     Some(digits as u128)
 }
 
-fn text_bytes(text: &Text, width: u128) -> Option<u128> {
+fn text_bytes(text: &Strings, width: u128) -> Option<u128> {
     let is_plain = text.patterns.iter().any(|it| pattern::is_plain(it));
     let width = if is_plain { 1 } else { width };
     text.len
@@ -197,12 +197,12 @@ fn has_others(graph: &Graph, object: &Object) -> bool {
     !graph.is_empty(object.others) && object.count.max > object.required().count() as u64
 }
 
-fn name_texts<'g>(graph: &'g Graph, object: &Object) -> impl Iterator<Item = &'g Text> {
+fn name_texts<'g>(graph: &'g Graph, object: &Object) -> impl Iterator<Item = &'g Strings> {
     graph
         .cases(object.names)
         .iter()
         .filter_map(|case| match &case.shape {
-            Shape::Text(text) => Some(text),
+            Values::Strings(text) => Some(text),
             _ => None,
         })
 }
@@ -211,13 +211,13 @@ fn name_texts<'g>(graph: &'g Graph, object: &Object) -> impl Iterator<Item = &'g
 fn children(graph: &Graph, case: &Case) -> Vec<(String, Id)> {
     let mut found = Vec::new();
     match &case.shape {
-        Shape::List(list) => {
+        Values::List(list) => {
             let prefix = list.prefix.iter().enumerate();
             found.extend(prefix.map(|(index, &id)| (index.to_string(), id)));
             found.push(("*".to_owned(), list.items));
             found.truncate(list.count.max.try_into().unwrap_or(usize::MAX));
         }
-        Shape::Object(object) => {
+        Values::Object(object) => {
             found.extend(object.members.iter().map(|it| (it.name.clone(), it.node)));
             found.extend(has_others(graph, object).then(|| ("*".to_owned(), object.others)));
         }
@@ -242,7 +242,7 @@ pub fn exposures(graph: &Graph) -> Vec<Exposure> {
                 let mut below = children(graph, case);
                 // An open object has been reported, and that says it all.
                 below.retain(|it| {
-                    !matches!(case.shape, Shape::Object(_)) || *it != ("*".into(), ANY)
+                    !matches!(case.shape, Values::Object(_)) || *it != ("*".into(), ANY)
                 });
                 queue.extend(below.into_iter().map(|(step, id)| (id, path.then(&step))));
             }
@@ -263,20 +263,20 @@ fn faults_of(graph: &Graph, case: &Case) -> Vec<(ExposureKind, String)> {
     let unless_bounded = |span: Span, what| (!span.is_bounded()).then_some(what);
     let mut faults = Vec::new();
     match &case.shape {
-        Shape::Const(_) => {}
-        Shape::Numbers(numbers) => faults.extend(match (&numbers.low, &numbers.high) {
+        Values::Const(_) => {}
+        Values::Numbers(numbers) => faults.extend(match (&numbers.low, &numbers.high) {
             (None, None) => Some("a number with no range"),
             (None, _) => Some("a number with no minimum"),
             (_, None) => Some("a number with no maximum"),
             _ => None,
         }),
-        Shape::Text(text) => faults.extend(unless_bounded(text.len, "a string of any length")),
-        Shape::List(list) => faults.extend(unless_bounded(list.count, "a list of any length")),
-        Shape::Object(object) if !has_others(graph, object) => {}
-        Shape::Object(object) if object.others == ANY => {
+        Values::Strings(text) => faults.extend(unless_bounded(text.len, "a string of any length")),
+        Values::List(list) => faults.extend(unless_bounded(list.count, "a list of any length")),
+        Values::Object(object) if !has_others(graph, object) => {}
+        Values::Object(object) if object.others == ANY => {
             faults.push("an open object, which takes members that it does not list");
         }
-        Shape::Object(object) => {
+        Values::Object(object) => {
             faults.extend(unless_bounded(object.count, "a map of any size"));
             let names = name_texts(graph, object);
             faults.extend(names.filter_map(|it| unless_bounded(it.len, "keys of any length")));

@@ -46,13 +46,12 @@ pub fn descriptions(root: &Value) -> String {
             continue;
         };
         // Variants share a path, and their tags tell them apart.
-        let tag =
-            entries(&site.schema["properties"]).find_map(|(name, member)| {
-                match lower::listed(member)? {
-                    [only] => Some(format!(" with {} {only}", label(name))),
-                    _ => None,
-                }
-            });
+        let tag = entries(&site.schema["properties"]).find_map(|(name, member)| {
+            match keyword::listed(member)? {
+                [only] => Some(format!(" with {} {only}", label(name))),
+                _ => None,
+            }
+        });
         let description = description.replace('\n', "\n  ");
         text += &format!(
             "{}{}: {description}\n",
@@ -164,7 +163,7 @@ impl Outliner {
             self.names.push(label(name.unwrap_or("root")));
             words.extend(self.names.last().filter(|_| !self.hides_names).cloned());
         }
-        if let Some(values) = lower::listed(schema) {
+        if let Some(values) = keyword::listed(schema) {
             let mut shown: Vec<_> = values
                 .iter()
                 .take(SHOWN_VALUES)

@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-pub(super) use gpt_schema::pointer::child;
+pub(super) use gpt_form::pointer::child;
 
 /// A place in a body, shown like a JSON Pointer: `/content/*/text`, or `root` for the whole.
 ///

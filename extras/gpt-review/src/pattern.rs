@@ -1,9 +1,9 @@
 //! The lengths that a pattern or format allows, and strings that are likely to match it.
 
 use fastrand::Rng;
-use gpt_schema::format::Format;
-pub use gpt_schema::pattern::parse;
-use gpt_schema::pattern::{self, anchors};
+use gpt_form::format::Format;
+pub use gpt_form::pattern::parse;
+use gpt_form::pattern::{self, anchors};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::graph::Span;

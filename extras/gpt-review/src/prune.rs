@@ -2,14 +2,14 @@
 
 use std::{collections::HashSet, mem::discriminant};
 
-use super::graph::{ANY, Case, Graph, Id, List, Member, NEVER, Object, Shape, Span};
+use super::graph::{ANY, Case, Graph, Id, List, Member, NEVER, Object, Span, Values};
 
 pub fn prune(graph: &mut Graph) {
     rewrite(graph, |graph, id, case| match &mut case.shape {
-        Shape::Const(value) => graph.accepts(id, value),
-        Shape::Numbers(numbers) => !numbers.is_empty(),
-        Shape::Text(text) => !text.len.is_empty(),
-        Shape::List(_) | Shape::Object(_) => true,
+        Values::Const(value) => graph.accepts(id, value),
+        Values::Numbers(numbers) => !numbers.is_empty(),
+        Values::Strings(text) => !text.len.is_empty(),
+        Values::List(_) | Values::Object(_) => true,
     });
     for node in &mut graph.nodes {
         let mut seen = HashSet::new();
@@ -17,15 +17,15 @@ pub fn prune(graph: &mut Graph) {
             .retain(|case| case.constant().is_none_or(|it| seen.insert(it.to_string())));
     }
     rewrite(graph, |graph, _, case| {
-        if let Shape::Object(object) = &mut case.shape {
+        if let Values::Object(object) = &mut case.shape {
             apply_names(graph, object);
         }
         true
     });
     keep_finite(graph);
     while rewrite(graph, |graph, _, case| match &mut case.shape {
-        Shape::List(list) => limit_list(graph, list),
-        Shape::Object(object) => limit_object(graph, object),
+        Values::List(list) => limit_list(graph, list),
+        Values::Object(object) => limit_object(graph, object),
         _ => true,
     }) {}
     keep_finite(graph);
@@ -68,7 +68,7 @@ fn apply_names(graph: &Graph, object: &mut Object) {
     }
     if !cases
         .iter()
-        .any(|case| matches!(case.shape, Shape::Text(_)))
+        .any(|case| matches!(case.shape, Values::Strings(_)))
     {
         object.others = NEVER;
     }
@@ -96,11 +96,11 @@ fn keep_finite(graph: &mut Graph) {
 
 fn rank(case: &Case, ranks: &[Option<usize>]) -> Option<usize> {
     let needed: Vec<Id> = match &case.shape {
-        Shape::List(list) => {
+        Values::List(list) => {
             let positions = list.count.min.min(list.prefix.len() as u64 + 1) as usize;
             (0..positions).map(|index| list.item(index)).collect()
         }
-        Shape::Object(object) => object.required().map(|member| member.node).collect(),
+        Values::Object(object) => object.required().map(|member| member.node).collect(),
         _ => return Some(0),
     };
     (needed.iter()).try_fold(1, |rank, &id| Some(rank.max(ranks[id]? + 1)))
@@ -143,11 +143,11 @@ fn are_disjoint(graph: &Graph, nodes: &[Id]) -> bool {
     (0..nodes.len()).all(|index| nodes[..index].iter().all(|&b| apart(nodes[index], b)))
 }
 
-fn shapes_differ(graph: &Graph, a: &Shape, b: &Shape) -> bool {
+fn shapes_differ(graph: &Graph, a: &Values, b: &Values) -> bool {
     match (a, b) {
-        (Shape::Text(a), Shape::Text(b)) => a.len.meet(b.len).is_empty(),
-        (Shape::List(a), Shape::List(b)) => a.count.meet(b.count).is_empty(),
-        (Shape::Object(a), Shape::Object(b)) => [(a, b), (b, a)]
+        (Values::Strings(a), Values::Strings(b)) => a.len.meet(b.len).is_empty(),
+        (Values::List(a), Values::List(b)) => a.count.meet(b.count).is_empty(),
+        (Values::Object(a), Values::Object(b)) => [(a, b), (b, a)]
             .iter()
             .any(|(a, b)| graph.tag_differs(a, graph, b) || Graph::needs_forbidden(a, graph, b)),
         _ => discriminant(a) != discriminant(b),

@@ -142,7 +142,7 @@ impl Review {
         }
 
         Self {
-            outline: outline(&crate::upgrade::upgrade(&form.schema)),
+            outline: outline(&form.graph.oracle.meaning),
             form_bytes: form.schema.to_string().len(),
             depth,
             largest_body: measure::largest_body(&form.graph),

@@ -7,7 +7,7 @@ use regex_syntax::hir::Hir;
 use serde_json::{Map, Number, Value};
 
 use super::{
-    graph::{Case, Graph, Id, List, Numbers, Object, Shape, Text, float, is_huge},
+    graph::{Case, Graph, Id, List, Numbers, Object, Strings, Values, float, is_huge},
     lower::MAX_DEPTH,
     pattern,
 };
@@ -100,8 +100,8 @@ impl<'g> Sampler<'g> {
     pub fn of_case(&mut self, id: Id, case: &'g Case) -> Option<Value> {
         let is_exact = case.opaque.is_empty()
             && match &case.shape {
-                Shape::Text(text) => text.patterns.is_empty() && text.formats.is_empty(),
-                Shape::Numbers(_) => false,
+                Values::Strings(text) => text.patterns.is_empty() && text.formats.is_empty(),
+                Values::Numbers(_) => false,
                 _ => true,
             };
         if is_exact {
@@ -118,21 +118,21 @@ impl<'g> Sampler<'g> {
         found
     }
 
-    fn of_shape(&mut self, shape: &'g Shape) -> Option<Value> {
+    fn of_shape(&mut self, shape: &'g Values) -> Option<Value> {
         self.spend(4).filter(|()| self.depth <= MAX_DEPTH)?;
         self.depth += 1;
         let value = match shape {
-            Shape::Const(value) => Some(value.clone()),
-            Shape::Numbers(numbers) => self.number(numbers).map(Value::Number),
-            Shape::Text(text) => {
+            Values::Const(value) => Some(value.clone()),
+            Values::Numbers(numbers) => self.number(numbers).map(Value::Number),
+            Values::Strings(text) => {
                 let len = self.count(text.len.min, text.len.max, 24);
                 self.text(text, len).map(Value::String)
             }
-            Shape::List(list) => {
+            Values::List(list) => {
                 let len = self.count(list.count.min, list.count.max, 3);
                 self.list(list, len, BTreeMap::new())
             }
-            Shape::Object(object) => {
+            Values::Object(object) => {
                 let spread = object.members.len() as u64 + 2;
                 let count = self.count(object.count.min, object.count.max, spread);
                 self.object(object, count, Map::new(), &[])
@@ -178,7 +178,7 @@ impl<'g> Sampler<'g> {
     }
 
     /// A string that probably fits `text`, of about `len` code points.
-    pub fn text(&mut self, text: &'g Text, len: u64) -> Option<String> {
+    pub fn text(&mut self, text: &'g Strings, len: u64) -> Option<String> {
         self.spend(len)?;
         let format = text.formats.first();
         if let Some(format) = format.filter(|_| text.patterns.is_empty() || self.rng.u8(..4) > 0) {

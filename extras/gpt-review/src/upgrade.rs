@@ -2,47 +2,57 @@
 //!
 //! Subschemas stay where they are as far as they can, so that pointers hold in both spellings.
 
-use std::convert::Infallible;
-
 use gpt_schema::dialect::{self, rewrite};
+use gpt_schema::draft::Draft;
+use gpt_schema::index::Index;
 use gpt_schema::judge::respelled;
+use gpt_schema::keyword::{entries, is_constraint, reference};
 use serde_json::{Map, Value, json};
 
-use super::keyword::{entries, is_constraint};
+use super::{Error, path::child};
 
-/// A schema that means in draft 2020-12 what `schema` does in its own.
-pub fn upgrade(schema: &Value) -> Value {
-    let draft = schema["$schema"].as_str();
-    let mut upgraded = schema.clone();
-    let Ok(()) = rewrite::<Infallible>(&mut upgraded, "", &mut |schema, pointer| {
+/// A schema that means in draft 2020-12 what `schema` does in its own. Each reference in it is a pointer.
+pub fn upgrade(schema: &Value) -> Result<Value, Error> {
+    let (index, mut upgraded) = (Index::new(schema), schema.clone());
+    rewrite(&mut upgraded, "", &mut |schema, pointer| {
+        if let Some(Value::String(written)) = schema.get_mut("$ref") {
+            let target = index.resolve(pointer, written);
+            *written = reference(
+                &target
+                    .map_err(|why| Error::at(&child(pointer, "$ref"), why))?
+                    .0,
+            );
+        }
+        Ok(())
+    })?;
+    rewrite(&mut upgraded, "", &mut |schema, pointer| {
         let Value::Object(keywords) = schema else {
             return Ok(());
         };
         let own = keywords.shift_remove("$schema");
-        let draft = own.as_ref().and_then(Value::as_str).or(draft);
-        keywords.retain(|keyword, _| {
-            !dialect::annotates(keyword) && (keyword != "$id" || !pointer.is_empty())
+        let draft = own
+            .and_then(|it| Draft::from_uri(&it))
+            .unwrap_or(index.scope(pointer).draft);
+        keywords.retain(|it, _| {
+            !dialect::annotates(it) && !["$anchor", "$id", draft.id_keyword()].contains(&&**it)
         });
-        if draft.is_some_and(|it| it.contains("draft-04")) && pointer.is_empty() {
-            keywords.shift_remove("id");
-        }
-        if !draft.is_some_and(|it| it.contains("2020-12")) {
+        if draft != Draft::V2020 {
             exclusive_flags(keywords);
             tuple(keywords);
             dependencies(keywords);
         }
-        if !draft.is_some_and(|it| it.contains("draft-04") || it.contains("draft-06")) {
+        if draft.asserts("nullable") {
             nullable(keywords);
         }
         format(keywords);
         pattern_properties(keywords);
         Ok(())
-    });
+    })?;
     // What stands beside `$ref` still depends on the draft.
-    if let Some(draft) = draft {
+    if let Some(draft) = schema["$schema"].as_str() {
         upgraded["$schema"] = draft.into();
     }
-    upgraded
+    Ok(upgraded)
 }
 
 type Keywords = Map<String, Value>;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::format::{DATE, LOCAL_TIME};
-use crate::pointer::child;
+use gpt_form::format::{DATE, LOCAL_TIME};
+use gpt_form::pointer::child;
 
 /// Whether a keyword that the drafts lack is known to change no verdict.
 pub fn annotates(keyword: &str) -> bool {

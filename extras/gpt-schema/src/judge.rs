@@ -7,8 +7,8 @@ use jsonschema::{Draft, Keyword, ValidationError, ValidationOptions};
 use regex_automata::meta::Regex;
 use serde_json::{Value, json};
 
-use crate::format::Format;
-use crate::pattern;
+use gpt_form::format::Format;
+use gpt_form::pattern;
 
 /// Draft 2020-12, in which patterns and formats mean what they do to a generated validator. Nothing is
 /// fetched, whatever features another crate in the build has turned on.

@@ -1,22 +1,10 @@
 //! JSON Schema's vocabulary: which keywords exist, and where subschemas stand.
 
-use percent_encoding::percent_decode_str;
+pub use gpt_form::keyword::REMARKS;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::pointer::child;
-
-/// Annotations that can be skipped unread.
-pub const REMARKS: &[&str] = &[
-    "$comment",
-    "$schema",
-    "default",
-    "deprecated",
-    "description",
-    "examples",
-    "readOnly",
-    "title",
-    "writeOnly",
-];
+use gpt_form::pointer::child;
 
 /// The other annotations: a `$ref` can depend on them, or an older draft may enforce them.
 const WEIGHTY: &[&str] = &[
@@ -177,6 +165,18 @@ pub fn target(schema: &Value) -> Option<String> {
     Some(percent_decode_str(fragment).decode_utf8().ok()?.into())
 }
 
+/// The `$ref` that names `pointer`.
+pub fn reference(pointer: &str) -> String {
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'~')
+        .remove(b'$')
+        .remove(b'_')
+        .remove(b'-')
+        .remove(b'.');
+    format!("#{}", utf8_percent_encode(pointer, UNSAFE))
+}
+
 /// The schema at `pointer`. One that is absent allows everything.
 pub fn resolve<'a>(root: &'a Value, pointer: &str) -> &'a Value {
     root.pointer(pointer).unwrap_or(&Value::Bool(true))
@@ -196,4 +196,19 @@ pub fn is_idle(keyword: &str, value: &Value) -> bool {
         "uniqueItems" => value == false,
         _ => false,
     }
+}
+
+/// The values of a schema's `const` or `enum`.
+pub fn listed(schema: &Value) -> Option<&[Value]> {
+    let single = schema.get("const").map(std::slice::from_ref);
+    single.or(schema.get("enum").map(elements))
+}
+
+/// Whether a schema's `type` allows one of `names`.
+pub fn has_type(schema: &Value, names: &[&str]) -> bool {
+    let is_named = |value: &Value| names.iter().any(|name| value == name);
+    let Some(types) = schema.get("type") else {
+        return true;
+    };
+    is_named(types) || elements(types).iter().any(is_named)
 }

@@ -1,4 +1,4 @@
-//! What the compiler, the review and the extractor share about JSON Schemas.
+//! What the compiler, the review and the extractor share about JSON Schemas that are not forms.
 //!
 //! This crate has no stable API of its own. Use what those crates re-export.
 
@@ -6,19 +6,22 @@
 pub mod consumer;
 #[cfg(feature = "load")]
 pub mod dialect;
+#[cfg(feature = "load")]
+#[allow(missing_docs, reason = "each variant is the draft of its name")]
+pub mod draft;
 mod error;
-#[cfg(feature = "file")]
+#[cfg(feature = "load")]
 pub mod file;
-pub mod format;
+#[cfg(feature = "load")]
+#[allow(missing_docs, reason = "only our own crates use it")]
+pub mod index;
 #[cfg(feature = "judge")]
 pub mod judge;
-#[cfg(any(feature = "consumer", feature = "load"))]
 pub mod keyword;
 #[cfg(feature = "load")]
 pub mod load;
-#[cfg(feature = "pattern")]
-pub mod pattern;
-#[cfg(feature = "pointer")]
-pub mod pointer;
+#[cfg(feature = "tighten")]
+#[allow(missing_docs, reason = "only our own crates use it")]
+pub mod tighten;
 
 pub use error::Error;

@@ -2,11 +2,10 @@
 
 use std::{collections::BTreeSet, error::Error, fmt};
 
-use gpt_runtime::Root;
 use serde_json::Value;
 
 use crate::{
-    ActionException, Approval, Definition, File, actions::GATEWAY, file::MAX_FILES, schema,
+    ActionException, Approval, Definition, actions::GATEWAY, file::MAX_FILES, schema,
     toolbox::Settings,
 };
 
@@ -157,19 +156,22 @@ fn check_bad_forms(tool: &Definition) -> Option<String> {
                 .into(),
         );
     }
-    check_bad_files(tool.files.as_deref()?, &input)
+    check_bad_files(tool.files.as_deref()?, &schema::typed(tool.input_schema))
 }
 
-fn check_bad_files(member: &str, input: &Value) -> Option<String> {
-    let Some(list) = input["properties"].get(member) else {
+fn check_bad_files(member: &str, input: &gpt_form::Form) -> Option<String> {
+    if input[input.root]
+        .kind
+        .members()
+        .iter()
+        .all(|it| it.name != member)
+    {
         return Some(format!(
             "its input has no member `{member}`; give `.files(..)` the member's name in JSON"
         ));
-    };
-    let file = schema::parse(File::SCHEMA);
-    let holds_files = schema::resolve(input, &list["items"])["properties"] == file["properties"];
-    let fits = list["maxItems"].as_u64().is_some_and(|n| n <= MAX_FILES);
-    (!holds_files || !fits).then(|| {
+    }
+    let most = crate::actions::files::list(input, member).and_then(|it| it.1.count.max);
+    most.is_none_or(|it| it as u64 > MAX_FILES).then(|| {
         format!(
             "`{member}` is not a list of at most {MAX_FILES} files; \
              declare it as `#[form(items = ..={MAX_FILES})] Vec<gpt_tools::File>`"

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::shape;
 use crate::format::Format;
-use crate::ir::{Bounds, End, Factor, Field, Integer, Item, Length, Limits, Range, Text};
+use crate::ir::{Bounds, End, Factor, Field, Integer, Item, Length, Limits, Range, TextRule};
 use crate::json;
 
 /// The limits of all the fields that have any.
@@ -120,7 +120,7 @@ fn factor(Factor { digits, places }: Factor) -> TokenStream {
 }
 
 /// A format is enforced by a pattern, which is published only if it admits less than the format.
-fn text(Text { pattern, format }: &Text) -> TokenStream {
+fn text(TextRule { pattern, format }: &TextRule) -> TokenStream {
     let format = format.as_ref().map(|format| format.value);
     let own = pattern.as_ref().map(|pattern| pattern.source.clone());
     let source = match (format, &own) {

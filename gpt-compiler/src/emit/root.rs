@@ -13,7 +13,7 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
     );
     // The linker's errors land on the word `root`.
     let root = item.root?;
-    let plan = quote_spanned!(root=> __gpt::Plan::new(<#linked as __gpt::Form>::SHAPE));
+    let plan = quote_spanned!(root=> __gpt::Unrolled::new(<#linked as __gpt::Form>::SHAPE));
     let outline = quote_spanned!(root=> __gpt::Outline::new(&__PLAN));
     let check = quote!(__gpt::run::<__gpt::Check, #checked>(__body, __gpt::None));
     let first_pass = quote!(if __OUTLINE.ruled { __gpt::Some(|__reader| __gpt::first_pass::<#checked>(__reader)) } else { __gpt::None });
@@ -28,7 +28,7 @@ pub(super) fn impls(item: &Item) -> Option<TokenStream> {
     Some(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
-            const __PLAN: __gpt::Plan = #plan;
+            const __PLAN: __gpt::Unrolled = #plan;
             const __OUTLINE: __gpt::Outline = #outline;
             const __BYTES: &[__gpt::u8] = &__OUTLINE.render::<{ __OUTLINE.size }>(&__PLAN);
             const __SCHEMA: &__gpt::str = __gpt::text(__BYTES);

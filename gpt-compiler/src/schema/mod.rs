@@ -1,32 +1,20 @@
-//! The JSON Schema front end: [`source`] → [`solve`] → [`model`] → [`rust`], whose items then take
-//! the derive's own way.
+//! The JSON Schema front end. A tightened schema becomes [`rust`] items, which then take the derive's own way.
 
 mod limits;
-mod model;
-mod report;
 mod rust;
-mod scalar;
-mod solve;
-#[cfg(test)]
-mod soundness;
-mod source;
 
 use std::path::{Path, PathBuf};
 
+use gpt_form::pointer::steps;
 use gpt_schema::file;
 use gpt_schema::load::{self, Bundle, Document};
-use gpt_schema::pointer::steps;
+pub use gpt_schema::tighten::Tighten;
+use gpt_schema::tighten::report::{self, Leave, Notes};
+pub use gpt_schema::tighten::report::{Note, NoteKind};
+use gpt_schema::tighten::{source, tighten, with_room};
 use serde_json::{Value, json};
 
-use self::model::Model;
-use self::report::{Leave, Notes};
-use self::solve::Solver;
-
-pub use self::report::{Note, NoteKind};
 pub(crate) use self::rust::Names;
-
-/// The stack of the thread that compiles: ample for a schema at every limit, on every platform.
-const STACK_BYTES: usize = 64 << 20;
 
 /// A JSON Schema for [`Build`](crate::Build) to compile, with the name of its root type.
 ///
@@ -146,15 +134,8 @@ impl Schema {
         };
         let limits = self.tighten.unwrap_or_default();
         let mut notes = Notes::new(leave);
-        let items = std::thread::scope(|scope| {
-            let work = || items(&bundle, &roots, limits, names, &mut notes);
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let outcome = thread
-                .spawn_scoped(scope, work)
-                .map_err(Failure::Thread)?
-                .join();
-            Ok::<_, Failure>(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })?;
+        let items = with_room(|| items(&bundle, &roots, limits, names, &mut notes))
+            .map_err(Failure::Thread)?;
         let root_of = |copy: &str| match bundle.roots.iter().position(|it| it == copy) {
             Some(root) => roots[root].clone(),
             None => self.name.clone().or(steps(copy).last()).unwrap_or_default(),
@@ -228,74 +209,10 @@ fn items(
     names: &mut Names,
     notes: &mut Notes,
 ) -> Option<Vec<rust::Item>> {
-    let source = source::parse(&bundle.schema, &bundle.roots, notes)?;
-    let mut solver = Solver::new(&source, notes);
-    let model = Model::new(&mut solver, limits);
-    if solver.is_exhausted() {
-        let steps = solver.max_steps();
-        notes.abandon(format!(
-            "the schema expands past the limit of {steps} steps; its unions multiply too far"
-        ));
-    }
-    (!notes.has_refusal()).then_some(())?;
-    for (_, pointer) in model
-        .roots
-        .iter()
-        .zip(&bundle.roots)
-        .filter(|it| model.is_void(*it.0))
-    {
-        let reason = "the schema admits no value, or none that is left once its objects are closed";
-        notes.refuse(pointer, reason);
-    }
-    (!notes.has_refusal()).then_some(())?;
-
+    let (source, model) = tighten(bundle, limits, notes)?;
     let mut items = rust::lower(&source, &model, roots, names);
     rust::break_cycles(&mut items, limits.depth, notes);
     (!notes.has_refusal()).then_some(())?;
     rust::check_sizes(&items, roots.len(), limits.depth, notes);
     Some(items)
-}
-
-/// The bounds that tightening supplies where a schema has none.
-///
-/// ```
-/// let limits = gpt_compiler::Tighten::default().max_len(200).depth(3);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Tighten {
-    max_len: u32,
-    max_items: u32,
-    depth: u32,
-}
-
-impl Default for Tighten {
-    fn default() -> Self {
-        Self {
-            max_len: 1000,
-            max_items: 100,
-            depth: 4,
-        }
-    }
-}
-
-impl Tighten {
-    /// The length of a string, in code points. The default is 1000.
-    pub fn max_len(self, max_len: u32) -> Self {
-        Self { max_len, ..self }
-    }
-
-    /// The size of an array or a map. The default is 100.
-    pub fn max_items(self, max_items: u32) -> Self {
-        Self { max_items, ..self }
-    }
-
-    /// How many times a recursive schema or a free-form value nests. The default is 4. It is
-    /// kept within 1 to 1024.
-    pub fn depth(self, depth: u32) -> Self {
-        Self {
-            depth: depth.clamp(1, 1024),
-            ..self
-        }
-    }
 }

@@ -26,7 +26,7 @@ use super::{
 use crate::{DecodeOwned, Rejection, Root};
 
 /// The most that [`Address::max_body`] is by default.
-const BODY_CAP: u64 = 64 << 20;
+const BODY_CAP: usize = 64 << 20;
 
 /// One URI that publishes a form and accepts only the bodies that satisfy it.
 ///
@@ -105,7 +105,7 @@ impl Address {
             arrival: Arc::new(Arrival::new(form, prompt)),
             handler,
             page: page::fallback(),
-            max_body: Self::DEFAULT_MAX_BODY.max(largest::body(form).min(BODY_CAP) as usize),
+            max_body: Self::DEFAULT_MAX_BODY.max(largest::body(form).min(BODY_CAP)),
             budget: Budget::new(256 << 20),
             read_timeout: Duration::from_secs(10),
             allow_cross_site: false,

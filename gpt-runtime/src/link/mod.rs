@@ -1,7 +1,7 @@
 //! The linker: `const fn`s that walk a root's shapes, check them, unroll them and render the form.
 //!
 //! The compiler limits each constant's steps and how deeply calls nest. So a form is made in three
-//! constants (a [`Plan`], an [`Outline`] and the bytes), and no pass recurses from type to type.
+//! constants (a [`Unrolled`], an [`Outline`] and the bytes), and no pass recurses from type to type.
 //! A pass that finds a mistake panics, which is a compile error on the user's line.
 
 mod collect;
@@ -36,7 +36,7 @@ const MAX_INSTANCES: usize = 2048;
 const MAX_SIZE: usize = 400 * 1024;
 
 /// A checked and unrolled form.
-pub struct Plan {
+pub struct Unrolled {
     graph: Graph,
     /// In order of first visit. The root is first.
     instances: List<Instance, MAX_INSTANCES>,
@@ -45,7 +45,7 @@ pub struct Plan {
     bottom_up: [u16; MAX_INSTANCES],
 }
 
-impl Plan {
+impl Unrolled {
     #[track_caller]
     pub const fn new(root: &'static Shape) -> Self {
         let mut graph = Graph::collect(root);

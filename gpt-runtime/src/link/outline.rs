@@ -3,7 +3,7 @@
 use super::list::Index;
 use super::message::{Digits, Message};
 use super::render::{Stage, Writer};
-use super::{MAX_INSTANCES, MAX_SIZE, MAX_TYPES, Plan, too_large};
+use super::{MAX_INSTANCES, MAX_SIZE, MAX_TYPES, Unrolled, too_large};
 use crate::shape::{Id, Layout, Shape, Style, Variant};
 
 /// What is known of an instance, one bit for each fact. (rustc checks a constant's integers much
@@ -37,7 +37,7 @@ pub struct Outline {
 
 impl Outline {
     #[track_caller]
-    pub const fn new(plan: &Plan) -> Self {
+    pub const fn new(plan: &Unrolled) -> Self {
         let mut outline = Self {
             facts: [0; _],
             suffix: [0; _],
@@ -60,7 +60,7 @@ impl Outline {
     }
 
     /// Writes the form. `N` is its size.
-    pub const fn render<const N: usize>(&self, plan: &Plan) -> [u8; N] {
+    pub const fn render<const N: usize>(&self, plan: &Unrolled) -> [u8; N] {
         let mut bytes = [0; N];
         Writer::new(plan, *self, Stage::Write, &mut bytes).write();
         bytes
@@ -70,7 +70,7 @@ impl Outline {
         self.facts[instance] & facts != 0
     }
 
-    const fn find_scalars(&mut self, plan: &Plan) {
+    const fn find_scalars(&mut self, plan: &Unrolled) {
         let mut index = 0;
         while index < plan.instances.len {
             let instance = plan.bottom_up[index] as usize;
@@ -116,7 +116,7 @@ impl Outline {
     }
 
     /// The root is never a `$ref`, nor is what it wraps.
-    const fn inline_root(&mut self, plan: &Plan) {
+    const fn inline_root(&mut self, plan: &Unrolled) {
         let mut next = Some(0);
         while let Some(instance) = next {
             self.facts[instance] &= !fact::SHARED;
@@ -127,7 +127,7 @@ impl Outline {
         }
     }
 
-    const fn describe_first_levels(&mut self, plan: &Plan) {
+    const fn describe_first_levels(&mut self, plan: &Unrolled) {
         let mut first: [Option<usize>; MAX_TYPES] = [None; _];
         let mut instance = 0;
         while instance < plan.instances.len {
@@ -143,7 +143,7 @@ impl Outline {
         }
     }
 
-    const fn name(&mut self, plan: &Plan) {
+    const fn name(&mut self, plan: &Unrolled) {
         // For each name that is taken, the last suffix that was tried on it.
         let mut taken = Index::<{ 2 * MAX_INSTANCES }>::new();
         let mut instance = 0;
@@ -179,7 +179,7 @@ pub(super) const fn ending(level: u32, suffix: usize) -> Message<24> {
     ending
 }
 
-const fn hash(plan: &Plan, instance: usize, suffix: usize) -> u64 {
+const fn hash(plan: &Unrolled, instance: usize, suffix: usize) -> u64 {
     let instance = plan.instances.at(instance);
     Id::START
         .text(instance.definition.name)

@@ -1,11 +1,11 @@
 //! Finds what admits no value, and how many branches the rest has.
 
-use super::Plan;
+use super::Unrolled;
 use super::message::refuse;
 use crate::limits::Limits;
 use crate::shape::{Layout, Presence, Shape, Style};
 
-impl Plan {
+impl Unrolled {
     #[track_caller]
     pub(super) const fn prune(&mut self) {
         let mut index = 0;

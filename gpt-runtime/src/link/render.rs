@@ -4,7 +4,7 @@
 //! Where an instance stands inside another, the writer leaves a gap of its length and fills it later.
 
 use super::outline::{Outline, ending, fact};
-use super::{MAX_INSTANCES, MAX_SIZE, Plan};
+use super::{MAX_INSTANCES, MAX_SIZE, Unrolled};
 use crate::int::Int;
 use crate::limits::Limits;
 use crate::shape::{Layout, Shape, Style};
@@ -41,7 +41,7 @@ impl Docs {
 }
 
 pub(super) struct Writer<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a Unrolled,
     pub outline: Outline,
     stage: Stage,
     out: &'a mut [u8],
@@ -51,7 +51,12 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub const fn new(plan: &'a Plan, outline: Outline, stage: Stage, out: &'a mut [u8]) -> Self {
+    pub const fn new(
+        plan: &'a Unrolled,
+        outline: Outline,
+        stage: Stage,
+        out: &'a mut [u8],
+    ) -> Self {
         Self {
             plan,
             outline,

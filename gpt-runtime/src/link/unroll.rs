@@ -1,7 +1,7 @@
 //! Unrolls recursion: a type becomes one instance for each set of levels that it can stand at.
 
 use super::collect::{Move, Node, Walk};
-use super::{MAX_INSTANCES, MAX_TYPES, Plan, too_large};
+use super::{MAX_INSTANCES, MAX_TYPES, Unrolled, too_large};
 use crate::limits::Limits;
 use crate::shape::{Definition, Shape};
 
@@ -20,7 +20,7 @@ pub(super) struct Instance {
     pub ways: usize,
 }
 
-impl Plan {
+impl Unrolled {
     #[track_caller]
     pub(super) const fn unroll(&mut self) {
         let mut walk = Walk::<MAX_INSTANCES>::new();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::fault::Hint;
-use super::{Reader, Text};
+use super::{RawString, Reader};
 use crate::rule::Listed;
 use crate::shape::{Field, Presence, Shape};
 use crate::{Rule, Types};
@@ -93,7 +93,7 @@ pub(super) fn lacking(
 ) -> Vec<&'static Field> {
     let mut named = HashSet::new();
     reader.seek(offset);
-    let note = |name: Text<'_>| {
+    let note = |name: RawString<'_>| {
         named.insert(name.unescape().into_owned());
         false
     };

@@ -39,7 +39,7 @@ pub use self::names::{Names, Table};
 pub use self::object::{Join, Members, object};
 pub(crate) use self::seen::Seen;
 pub use self::tag::Tagging;
-pub(crate) use self::text::Text;
+pub(crate) use self::text::RawString;
 use crate::limits::Limits;
 use crate::{Decode, Rejection};
 

@@ -3,7 +3,7 @@
 //! A name is found by its first eight bytes, before its end is known, and its length then comes from the table.
 
 use super::cursor::part;
-use super::{Reader, Step, Text};
+use super::{RawString, Reader, Step};
 
 /// Hash slots for each name. With most of them empty, a search seldom takes a second step.
 const SPREAD: usize = 16;
@@ -140,7 +140,7 @@ impl Names {
         }
     }
 
-    pub(super) fn find(&self, text: Text<'_>) -> Option<usize> {
+    pub(super) fn find(&self, text: RawString<'_>) -> Option<usize> {
         self.texts.iter().position(|name| text.equals(name))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::fault::Hint;
 use super::object::{NO_KEY, With};
-use super::{Join, Names, Reader, Step, Text};
+use super::{Join, Names, RawString, Reader, Step};
 
 /// What a tagged enum's reader knows before it knows the variant.
 pub struct Tagging {
@@ -135,7 +135,7 @@ impl<'de> Reader<'de, '_> {
     /// Its reader will stop there, and knows what it has instead.
     #[cold]
     fn seek_stray(&mut self, tagging: &Tagging, start: usize, strays: u64) {
-        let is_stray = |name: Text<'_>| {
+        let is_stray = |name: RawString<'_>| {
             tagging
                 .early
                 .find(name)
@@ -151,7 +151,7 @@ impl<'de> Reader<'de, '_> {
     /// If there is none, it moves past the object's end.
     pub(super) fn find_member(
         &mut self,
-        mut wanted: impl FnMut(Text<'de>) -> bool,
+        mut wanted: impl FnMut(RawString<'de>) -> bool,
     ) -> Step<Option<usize>> {
         while !self.close_object() {
             let (offset, name) = (self.offset(), self.text()?);

@@ -10,12 +10,12 @@ use crate::{Rule, Types};
 
 /// What stands between a string's quotes. Its escapes are valid, but for one that the body's end cuts off.
 #[derive(Clone, Copy)]
-pub(crate) struct Text<'de> {
+pub(crate) struct RawString<'de> {
     pub raw: &'de str,
     pub escaped: bool,
 }
 
-impl<'de> Text<'de> {
+impl<'de> RawString<'de> {
     /// The runs without escapes, each with the character that the escape after it stands for.
     #[inline]
     fn pieces(self) -> impl Iterator<Item = (&'de str, Option<char>)> {
@@ -98,7 +98,7 @@ impl<'de> Text<'de> {
 
 fn unescape(raw: &str) -> String {
     let mut text = String::with_capacity(raw.len());
-    for (run, escaped) in (Text { raw, escaped: true }).pieces() {
+    for (run, escaped) in (RawString { raw, escaped: true }).pieces() {
         text.push_str(run);
         if let Some(c) = escaped {
             text.push(c);
@@ -211,7 +211,7 @@ impl<'de> Reader<'de, '_> {
         unsafe_code,
         reason = "slicing a `str` checks its ends again, even where it is not used"
     )]
-    pub(crate) fn text(&mut self) -> Step<Text<'de>> {
+    pub(crate) fn text(&mut self) -> Step<RawString<'de>> {
         if self.byte(0) != b'"' {
             self.before_text()?;
         }
@@ -224,7 +224,7 @@ impl<'de> Reader<'de, '_> {
         };
         // SAFETY: each path has seen both quotes.
         let raw = unsafe { self.quoted(len) };
-        Ok(Text { raw, escaped })
+        Ok(RawString { raw, escaped })
     }
 
     /// Skips whitespace to a quote.
@@ -281,7 +281,7 @@ impl<'de> Reader<'de, '_> {
 
     /// Reads a string of `len` code points.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn counted_text(&mut self, len: Count) -> Step<Text<'de>> {
+    pub(crate) fn counted_text(&mut self, len: Count) -> Step<RawString<'de>> {
         let text = self
             .text()
             .map_err(|stop| self.unless_too_long(stop, len.max))?;
@@ -306,10 +306,10 @@ impl<'de> Reader<'de, '_> {
         &mut self,
         stop: Stop,
         rule: Rule,
-        hopeless: impl FnOnce(Text<'de>) -> bool,
+        hopeless: impl FnOnce(RawString<'de>) -> bool,
     ) -> Stop {
         match self.body()[self.offset()..].strip_prefix('"') {
-            Some(raw) if self.is_cut_off() && hopeless(Text { raw, escaped: true }) => {
+            Some(raw) if self.is_cut_off() && hopeless(RawString { raw, escaped: true }) => {
                 self.fail(rule)
             }
             _ => stop,
@@ -319,7 +319,7 @@ impl<'de> Reader<'de, '_> {
     /// It takes the text in parts, which stay in registers.
     #[inline(never)]
     fn count(&mut self, raw: &'de str, escaped: bool, len: Count) -> Step<()> {
-        let text = Text { raw, escaped };
+        let text = RawString { raw, escaped };
         let count = if !escaped && raw.is_ascii() {
             raw.len()
         } else {
@@ -338,7 +338,7 @@ impl<'de> Reader<'de, '_> {
 
     /// Reads a string within `limits`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn bounded_text(&mut self, limits: &Limits) -> Step<Text<'de>> {
+    pub(crate) fn bounded_text(&mut self, limits: &Limits) -> Step<RawString<'de>> {
         let text = self.counted_text(limits.len)?;
         match &limits.pattern {
             Some(pattern) if !(pattern.matches)(&text.unescape()) => {
@@ -350,7 +350,7 @@ impl<'de> Reader<'de, '_> {
 
     /// Blames the string that was just read.
     #[cold]
-    pub(crate) fn fail_text(&mut self, text: Text<'de>, rule: Rule) -> Stop {
+    pub(crate) fn fail_text(&mut self, text: RawString<'de>, rule: Rule) -> Stop {
         self.fail_at(self.offset() - text.raw.len() - 2, rule)
     }
 }

@@ -1,6 +1,6 @@
 //! Walks JSON with no form, on the heap: to check it, or to find the path to an offset.
 
-use super::{Reader, Seen, Step, Text};
+use super::{RawString, Reader, Seen, Step};
 use crate::Rule;
 
 /// An open array or object.
@@ -16,7 +16,7 @@ pub(super) enum Entry<'de> {
     Between,
     Element(usize),
     /// A member's name, and the offset of that name.
-    Member(Text<'de>, usize),
+    Member(RawString<'de>, usize),
 }
 
 /// What a walk is for.
@@ -30,7 +30,7 @@ trait Purpose<'de> {
     }
 
     /// Reads a member's name, in the object that is within `depth` others.
-    fn name(&mut self, reader: &mut Reader<'de, '_>, _depth: usize) -> Step<Text<'de>> {
+    fn name(&mut self, reader: &mut Reader<'de, '_>, _depth: usize) -> Step<RawString<'de>> {
         reader.text()
     }
 }
@@ -55,7 +55,7 @@ impl<'de> Purpose<'de> for Strictness<'de> {
         Ok(())
     }
 
-    fn name(&mut self, reader: &mut Reader<'de, '_>, depth: usize) -> Step<Text<'de>> {
+    fn name(&mut self, reader: &mut Reader<'de, '_>, depth: usize) -> Step<RawString<'de>> {
         let start = reader.offset();
         let name = reader.text()?;
         self.names[depth]

@@ -18,7 +18,7 @@ form! { [] Decimal = Shape::Decimal(&Shape::Format(DECIMAL));
         |reader| skip(reader, limits).map(|()| M::make(|_| ())),
         |(), json| {
             let text = json.strip_prefix('"').map_or(Cow::Borrowed(json), |rest| {
-                crate::read::Text { raw: &rest[..rest.len() - 1], escaped: true }.unescape()
+                crate::read::RawString { raw: &rest[..rest.len() - 1], escaped: true }.unescape()
             });
             let decimal = exact(&text).ok_or("too many digits: a decimal has at most 28")?;
             within(decimal, limits).ok_or("just outside its range, by less than a float can tell")

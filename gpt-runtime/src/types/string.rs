@@ -56,7 +56,7 @@ form! { [] url::Url = Shape::Url;
     |'de, M, reader, limits, _| reader.convert::<M, _, Self, _>(
         false,
         |reader| reader.bounded_text(limits).map(|text| M::make(|_| text)),
-        |text: crate::read::Text<'de>, _| Self::parse(&text.unescape()).map_err(|error| format!("not a URL: {error}")),
+        |text: crate::read::RawString<'de>, _| Self::parse(&text.unescape()).map_err(|error| format!("not a URL: {error}")),
     )
 }
 

@@ -109,7 +109,7 @@ fn docs_that_a_macro_makes_are_descriptions() {
 #[test]
 #[should_panic = "two different types named `Narrow`"]
 fn one_id_is_never_taken_for_two_types() {
-    use gpt_runtime::__private::{Definition, Link, Named, Plan, Shape};
+    use gpt_runtime::__private::{Definition, Link, Named, Shape, Unrolled};
 
     forms! {
         struct Narrow(#[form(range = 0..=9)] u8);
@@ -121,7 +121,7 @@ fn one_id_is_never_taken_for_two_types() {
     }
     .sealed();
     static SHAPE: Shape = Shape::Named(Link::new(Narrow::ID, &COPY));
-    Plan::new(&SHAPE);
+    Unrolled::new(&SHAPE);
 }
 
 #[test]

@@ -216,7 +216,7 @@ fn misfits(
     answer: &Value,
 ) -> Vec<AnswerError> {
     let at = |path: &str, message| AnswerError {
-        path: gpt_schema::pointer::child("", &request.id) + path,
+        path: gpt_form::pointer::child("", &request.id) + path,
         message,
     };
     if let Some(validator) = validator {

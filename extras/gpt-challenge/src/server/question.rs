@@ -20,7 +20,7 @@ use crate::wire::{
 pub struct Draft<T> {
     request: InputRequest,
     form: Option<&'static str>,
-    judge: Judge,
+    validation: Validation,
     decode: fn(&str) -> Option<T>,
 }
 
@@ -38,10 +38,10 @@ pub(super) type Key = u64;
 /// A checked question, as its issuer keeps it.
 pub(super) struct Registered {
     pub(super) request: InputRequest,
-    pub(super) judge: Judge,
+    pub(super) validation: Validation,
 }
 
-pub(super) enum Judge {
+pub(super) enum Validation {
     /// The generated validator of the form that the question publishes.
     Form(fn(&str) -> Result<(), Rejection>),
     Verifier(Box<dyn DynVerifier>),
@@ -83,7 +83,7 @@ impl<T: Root + DecodeOwned> Draft<T> {
             request,
             form: Some(T::SCHEMA),
             // Decoding also runs the type's own rules, so that an accepted answer can be read later.
-            judge: Judge::Form(|json| T::decode(json).map(drop)),
+            validation: Validation::Form(|json| T::decode(json).map(drop)),
             decode: |json| T::decode(json).ok(),
         }
     }
@@ -102,7 +102,7 @@ impl Draft<Receipt> {
                 ..blank(Kind::Evidence, id.into(), message.into())
             },
             form: None,
-            judge: Judge::Verifier(Box::new(RefuseAll)),
+            validation: Validation::Verifier(Box::new(RefuseAll)),
             decode: |json| serde_json::from_str(json).ok(),
         }
     }
@@ -123,7 +123,7 @@ impl Draft<Receipt> {
     pub fn verifier(mut self, verifier: impl Verifier) -> Self {
         let types = verifier.proof_types();
         self.request.accepted_proof_types = (!types.is_empty()).then_some(types);
-        self.judge = Judge::Verifier(Box::new(verifier));
+        self.validation = Validation::Verifier(Box::new(verifier));
         self
     }
 
@@ -177,14 +177,20 @@ impl<T> Draft<T> {
         let Self {
             mut request,
             form,
-            judge,
+            validation,
             decode,
         } = self;
         complete(&mut request, form, issuer)
             .map_err(|fault| SetupError::new(format!("question `{}`: {fault}", request.id)))?;
         let digest = Sha256::digest(super::record::to_json(&request));
         let key = Key::from_be_bytes(std::array::from_fn(|index| digest[index]));
-        Ok((Question { key, decode }, Registered { request, judge }))
+        Ok((
+            Question { key, decode },
+            Registered {
+                request,
+                validation,
+            },
+        ))
     }
 }
 

@@ -16,7 +16,7 @@ use subtle::ConstantTimeEq;
 use tower_service::Service;
 
 use super::issuer::Open;
-use super::question::Judge;
+use super::question::Validation;
 use super::record::{self, Accepted, Decision, Outcome};
 use super::reply::{self, Refusal, Reply};
 use super::verifier::DynVerifier;
@@ -180,17 +180,19 @@ async fn judge(open: &Open, submission: &Submission) -> Result<Vec<Option<Accept
     let mut errors = Vec::new();
     for (request, question) in requests.iter().zip(&open.questions) {
         let id = &request.id;
-        match (submission.answer(id), &question.judge) {
+        match (submission.answer(id), &question.validation) {
             (None, _) if request.required => {
                 return Err(Refusal::forbidden(format!("the input {id:?} is required")));
             }
-            (Some(json), Judge::Form(check)) => errors.extend(check(json).err().map(|rejection| {
-                let path = gpt_schema::pointer::child("", id) + rejection.pointer();
-                AnswerError {
-                    path,
-                    message: rejection.reason().to_string(),
-                }
-            })),
+            (Some(json), Validation::Form(check)) => {
+                errors.extend(check(json).err().map(|rejection| {
+                    let path = gpt_form::pointer::child("", id) + rejection.pointer();
+                    AnswerError {
+                        path,
+                        message: rejection.reason().to_string(),
+                    }
+                }))
+            }
             _ => {}
         }
     }
@@ -200,16 +202,18 @@ async fn judge(open: &Open, submission: &Submission) -> Result<Vec<Option<Accept
 
     let mut judged = Vec::new();
     for (request, question) in requests.iter().zip(&open.questions) {
-        judged.push(match (submission.answer(&request.id), &question.judge) {
-            (None, _) => None,
-            (Some(json), Judge::Form(_)) => Some(Accepted {
-                json: json.to_owned(),
-                descriptor: Descriptor::new(EvidenceClass::SelfAsserted),
-            }),
-            (Some(json), Judge::Verifier(verifier)) => {
-                Some(verify(&**verifier, &open.challenge, request, json).await?)
-            }
-        });
+        judged.push(
+            match (submission.answer(&request.id), &question.validation) {
+                (None, _) => None,
+                (Some(json), Validation::Form(_)) => Some(Accepted {
+                    json: json.to_owned(),
+                    descriptor: Descriptor::new(EvidenceClass::SelfAsserted),
+                }),
+                (Some(json), Validation::Verifier(verifier)) => {
+                    Some(verify(&**verifier, &open.challenge, request, json).await?)
+                }
+            },
+        );
     }
     Ok(judged)
 }

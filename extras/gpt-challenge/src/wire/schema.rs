@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use gpt_schema::pointer::child;
+use gpt_form::pointer::child;
 use indexmap::IndexMap;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Status;
 use crate::{
-    body::Judge,
+    body::Checker,
     form::{self, Document},
     source::Source,
     terminal,
@@ -34,23 +34,20 @@ impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         form::ensure_one_stdin(&self.form, &self.body)?;
         let document = Document::open(&self.form).await?;
-        let foreign;
-        let judge = match document.extractor() {
-            Ok(extractor) => Judge::Matcher(extractor),
-            Err(_) if self.ignore_unknown => {
-                foreign = document.known_form()?;
-                Judge::Foreign(&foreign)
+        let checker = Checker::new(document.extractor(), || {
+            if self.ignore_unknown {
+                return document.known_form();
             }
-            Err(_) => {
-                foreign = document.form()?;
-                document.ensure_checkable(&foreign).map_err(|error| {
-                    anyhow!("{error}\nhelp: --ignore-unknown leaves out what is unknown")
-                })?;
-                Judge::Foreign(&foreign)
-            }
-        };
+            let form = document.form()?;
+            let help =
+                |error| anyhow!("{error}\nhelp: --ignore-unknown leaves out what is unknown");
+            document
+                .ensure_checkable(&form)
+                .map(|()| form)
+                .map_err(help)
+        })?;
         let source = Source::read(&self.body)?;
-        let verdict = judge.verdict(&source.bytes);
+        let verdict = checker.verdict(&source.bytes);
         match (verdict.faults.first(), json) {
             (None, true) => terminal::print(json!({"accepted": true, "faults": []})),
             (None, false) => terminal::print(format_args!("accepted: {}", source.name)),

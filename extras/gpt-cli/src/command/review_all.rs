@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
 use gpt_review::{Consumer, Finding, Review, Verdict};
-use gpt_schema::load::Part;
+use gpt_schema::load::NamedSchema;
 use serde_json::{Value, json};
 
 use super::{Status, review::to_json};
@@ -14,7 +14,7 @@ use crate::{form::File, terminal};
 /// One schema that cannot be read does not keep the others from being judged.
 pub fn run(
     file: &mut File,
-    parts: &[Part],
+    parts: &[NamedSchema],
     required: &[Consumer],
     shown: &[Consumer],
     json: bool,

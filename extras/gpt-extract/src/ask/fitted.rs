@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use super::{Attempt, Ending};
 use crate::fault::Overrun;
 use crate::json::{Json, Value};
-use crate::plan::Plan;
-use crate::{Fault, FaultKind, survey};
+use crate::{Fault, FaultKind, mend};
+use gpt_form::plan::Plan;
 
 /// Whether no valid value is true, if the one with this fault is.
 pub(super) fn is_out_of_range(fault: &Fault) -> bool {
@@ -18,7 +18,7 @@ pub(super) fn is_out_of_range(fault: &Fault) -> bool {
 
 /// The place in a valid `reply` that has just a part of what was too long in an `earlier` one.
 pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option<Fault> {
-    let answer = |text: &str| survey::as_far_as_mended(plan, text);
+    let answer = |text: &str| mend::as_far_as_mended(plan, text);
     let most = |fault: &Fault| match fault.overrun()? {
         Overrun::Size(most) => Some(most),
         Overrun::Number => None,

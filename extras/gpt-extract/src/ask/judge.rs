@@ -108,31 +108,37 @@ impl<T> Judge for ByForm<T> {
 
     fn for_consumer(&self, consumer: Option<Consumer>) -> Result<Self, Error> {
         let extractor = match (self.extractor.clone(), consumer) {
-            (extractor, Some(consumer)) if extractor.judge.view().is_none() => {
+            (extractor, Some(consumer)) if extractor.prepared.view().is_none() => {
                 extractor.consumer(consumer)
             }
             (extractor, _) => extractor,
         };
         extractor.fits()?;
         if !extractor.cuts {
-            extractor.judge.roomy_schema().map_err(Error::clone)?;
+            extractor.prepared.roomy_schema().map_err(Error::clone)?;
         }
         Ok(Self { extractor, ..*self })
     }
 
     fn schemas(&self) -> [&str; 2] {
-        let judge = &self.extractor.judge;
-        let roomy = (!self.extractor.cuts).then(|| judge.roomy_schema().ok());
+        let prepared = &self.extractor.prepared;
+        let roomy = (!self.extractor.cuts).then(|| prepared.roomy_schema().ok());
         [
-            judge.tight_schema(),
-            roomy.flatten().unwrap_or(judge.tight_schema()),
+            prepared.tight_schema(),
+            roomy.flatten().unwrap_or(prepared.tight_schema()),
         ]
     }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         match self.repairs {
             true => self.extractor.repair(text),
-            false => Ok(unchanged(self.extractor.decode(text)?, text)),
+            false => {
+                let (value, prepared) = (self.extractor.decode(text)?, &self.extractor.prepared);
+                Ok(unchanged(
+                    value,
+                    &prepared.own_json(prepared.written.root, text)?.0,
+                ))
+            }
         }
     }
 
@@ -140,11 +146,11 @@ impl<T> Judge for ByForm<T> {
         let Extractor {
             max_size, max_run, ..
         } = self.extractor;
-        let judge = Some(&*self.extractor.judge);
+        let prepared = Some(&*self.extractor.prepared);
         Limits {
             max_size,
             max_run,
-            judge,
+            prepared,
         }
     }
 
@@ -159,7 +165,7 @@ impl<T> Judge for ByForm<T> {
     }
 
     fn cut_short(&self, earlier: &[Attempt], reply: &str) -> Option<Fault> {
-        fitted::cut_short(&self.extractor.judge.written, earlier, reply)
+        fitted::cut_short(&self.extractor.prepared.written, earlier, reply)
     }
 
     fn stream(&self) -> Option<Stream<T>> {
@@ -198,7 +204,7 @@ impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<'_, F> {
         Limits {
             max_size: Extractor::<T>::MAX_SIZE,
             max_run: Extractor::<T>::MAX_RUN,
-            judge: None,
+            prepared: None,
         }
     }
 }

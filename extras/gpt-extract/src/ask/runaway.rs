@@ -4,17 +4,17 @@
 //! the others too. It depends on the text alone, so a reply that comes whole meets the same limits.
 
 use crate::find::Scanner;
-use crate::judge::Judge;
-use crate::matcher::Matcher;
-use crate::model::Model;
+use crate::prepared::Prepared;
+use crate::widen::SHORT_REPLY;
 use crate::{Fault, FaultKind};
+use gpt_form::machine::Machine;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits<'a> {
     pub max_size: usize,
     pub max_run: usize,
     /// Whose form says how large a value's parts may be.
-    pub judge: Option<&'a Judge>,
+    pub prepared: Option<&'a Prepared>,
 }
 
 /// Where a reply was found to run away, and how.
@@ -47,7 +47,7 @@ pub(super) struct Leash<'a> {
 
 enum Progress {
     Before(Scanner),
-    Within(Box<Matcher>),
+    Within(Box<Machine>),
     /// It has ended, or is no JSON that the form could take.
     After,
 }
@@ -90,14 +90,14 @@ impl<'a> Leash<'a> {
             Limits {
                 max_size,
                 max_run,
-                judge,
+                prepared,
             },
             text,
         ) = (self.limits, text.as_bytes());
-        if text.len() <= max_run.min(max_size).min(Model::SHORT_REPLY) {
+        if text.len() <= max_run.min(max_size).min(SHORT_REPLY) {
             return Ok(());
         }
-        let Some(plan) = judge.map(Judge::wide) else {
+        let Some(plan) = prepared.map(Prepared::wide) else {
             return self.pass(text, max_size);
         };
         if let Progress::Before(scanner) = &mut self.value {
@@ -111,19 +111,21 @@ impl<'a> Leash<'a> {
                 max_size,
             )?;
             if has_begun {
-                self.value = Progress::Within(Matcher::new(plan, start, max_run, true).into());
+                self.value =
+                    Progress::Within(Machine::new(plan.root, start, max_run, true, ()).into());
             }
         }
-        if let Progress::Within(matcher) = &mut self.value {
-            let (fault, at) = (matcher.advance(plan, text).err(), matcher.offset());
+        if let Progress::Within(machine) = &mut self.value {
+            let (refusal, at) = (machine.advance(plan, text).err(), machine.offset());
+            let fault = refusal.map(|it| crate::explain::fault(machine, plan, text, it));
             let kind = match fault.as_ref().map(Fault::kind) {
                 Some(FaultKind::MaxLength) => Some(Kind::String),
                 Some(FaultKind::MaxItems | FaultKind::Limit) => Some(Kind::Value),
-                None if !matcher.is_complete() => return Ok(()),
+                None if !machine.is_complete() => return Ok(()),
                 _ => None,
             };
             if let Some(kind) = kind {
-                // The matcher takes a run whole, so only its start is the same for all cuts.
+                // The machine takes a run whole, so only its start is the same for all cuts.
                 let run = fault.filter(|it| it.kind() == FaultKind::Limit);
                 return Err(Runaway {
                     at: run.map_or(at, |it| it.offset()),

@@ -4,7 +4,7 @@ use super::members::{Blank, Source};
 use super::reshape::{KEY, Reshaped, Undo, VALUE, Whole};
 use super::unions::looks_like;
 use crate::json::{Entry, Json, Value};
-use crate::model::{Id, Kind, Member};
+use gpt_form::{Id, Kind, Member};
 
 impl Reshaped {
     /// Undoes a value of `id` that is valid as far as it goes. If it breaks off, this leaves out

@@ -7,7 +7,7 @@
 use gpt_schema::consumer::{Reshape, takes_name};
 
 use super::reshape::{Builder, Undo, Whole, described, free_name, required};
-use crate::model::{Count, Id, Kind, List, Literal, Member, Unique};
+use gpt_form::{Count, Id, Kind, List, Literal, Member, Unique};
 
 /// What a written member stands for.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ pub(super) enum Blank {
     Absent,
     /// A value is the one item of a list.
     EmptyList,
-    /// [`Model::left_out`](crate::model::Model::left_out)
+    /// [`Form::left_out`](gpt_form::Form::left_out)
     LeftOut,
 }
 

@@ -14,14 +14,14 @@ pub use gpt_schema::consumer::Consumer;
 use gpt_schema::consumer::{self as table, Outcome, Survey};
 use serde_json::Value;
 
-use self::reshape::{Plan, Reshaped, Undo};
+use self::reshape::{Reshaped, Reshaping, Undo};
 use self::there::{Branch, There};
+use crate::explain;
 use crate::json::Json;
-use crate::matcher::Matcher;
-use crate::model::{Id, Model};
-use crate::route::Route;
-use crate::survey::{self, Mode};
+use crate::mend::{self, Mode};
 use crate::{Error, Extractor, Faults};
+use gpt_form::Route;
+use gpt_form::{Form, Id};
 
 impl<T> Extractor<T> {
     /// Makes [`schema`](Self::schema) one that `consumer` takes, and reads replies in that shape.
@@ -48,7 +48,7 @@ impl<T> Extractor<T> {
     #[must_use]
     pub fn consumer(self, consumer: Consumer) -> Self {
         Self {
-            judge: self.judge.for_consumer(consumer),
+            prepared: self.prepared.for_consumer(consumer),
             self_sufficient: false,
             ..self
         }
@@ -60,7 +60,7 @@ impl<T> Extractor<T> {
     ///
     /// With the size limit that the form passes, such as OpenAI's 1,000 enum values.
     pub fn fits(&self) -> Result<(), Error> {
-        self.judge.view().map_or(Ok(()), |it| it.fits.clone())
+        self.prepared.view().map_or(Ok(()), |it| it.fits.clone())
     }
 
     /// What the model would write for `body`, which is in the type's own shape. It suits an example
@@ -70,16 +70,18 @@ impl<T> Extractor<T> {
     ///
     /// With the faults of `body`, if the form does not admit it.
     pub fn example(&self, body: &str) -> Result<String, Faults> {
-        let form = &self.judge.form;
-        Matcher::judge(form, body.as_bytes())
-            .map_err(|first| survey::faults(form, body.as_bytes(), first))?;
-        let Some(view) = self.judge.view() else {
+        let form = &self.prepared.form;
+        explain::judge(form, body.as_bytes())
+            .map_err(|first| mend::faults(form, body.as_bytes(), first))?;
+        let Some(view) = self.prepared.view() else {
             return Ok(body.to_owned());
         };
-        let mut survey = survey::Survey::new(form, Mode::List);
-        let json = self.judge.tree(body)?;
+        let mut inspector = mend::Inspector::new(form, Mode::List);
+        let json = self.prepared.tree(body)?;
         Ok(view
-            .there(&form.model, &json, &mut |id, json| survey.branch(id, json))
+            .there(&form.form, &json, &mut |id, json| {
+                inspector.branch(id, json)
+            })
             .to_string())
     }
 }
@@ -95,8 +97,8 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub fn new(form: &Model, consumer: Consumer) -> Self {
-        let mut plan = Plan::new(consumer);
+    pub fn new(form: &Form, consumer: Consumer) -> Self {
+        let mut plan = Reshaping::new(consumer);
         // One change can call for another: a map at the root becomes a list, which needs wrapping.
         loop {
             let reshaped = plan.apply(form);
@@ -157,12 +159,12 @@ pub(crate) fn with_room(schema: &str, consumer: Option<Consumer>) -> Result<Stri
 
 impl View {
     /// Just what the model may write. Faults, repair and streams judge by this.
-    pub fn written(&self) -> &Model {
+    pub fn written(&self) -> &Form {
         &self.reshaped.written
     }
 
     /// What the model would write for `json`, which `form` admits.
-    fn there(&self, form: &Model, json: &Json, branch: &mut Branch<'_>) -> Json {
+    fn there(&self, form: &Form, json: &Json, branch: &mut Branch<'_>) -> Json {
         let reshaped = &self.reshaped;
         There {
             form,

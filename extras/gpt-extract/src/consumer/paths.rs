@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use gpt_schema::pointer::child;
+use gpt_form::pointer::child;
 
 use super::members::Blank;
 use super::reshape::{Reshaped, Undo, Whole};
-use crate::model::{Id, Kind};
-use crate::route::Route;
+use gpt_form::Route;
+use gpt_form::{Id, Kind};
 
 /// A written node, and the path to it.
 type Spot = (Id, String);

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use gpt_schema::consumer::{Consumer, Reshape, Room, room};
 
 use super::members::Source;
-use crate::model::{Id, Kind, List, Map, Member, Model, Node, Unique};
+use gpt_form::{Form, Id, Kind, List, Map, Member, Node, Unique};
 
 pub(super) const KEY: &str = "key";
 pub(super) const VALUE: &str = "value";
 
 /// The changes to make for a consumer.
-pub(super) struct Plan {
+pub(super) struct Reshaping {
     pub consumer: Consumer,
     changes: Vec<Reshape>,
     /// The members that are unions whatever is done, and so have the first claim to the room.
@@ -21,7 +21,7 @@ pub(super) struct Plan {
 /// The form of what the model writes.
 #[derive(Default)]
 pub(super) struct Reshaped {
-    pub written: Model,
+    pub written: Form,
     /// For each of its nodes.
     pub undo: Vec<Undo>,
     /// For each node of the type's form that is in use, what is written for it.
@@ -62,7 +62,7 @@ impl Reshaped {
     }
 }
 
-impl Plan {
+impl Reshaping {
     pub fn new(consumer: Consumer) -> Self {
         Self {
             consumer,
@@ -89,7 +89,7 @@ impl Plan {
         before != (self.changes.len(), self.firm_unions)
     }
 
-    pub fn apply(&self, form: &Model) -> Reshaped {
+    pub fn apply(&self, form: &Form) -> Reshaped {
         let mut room = room(self.consumer);
         room.unions = room.unions.saturating_sub(self.firm_unions);
         let mut builder = Builder {
@@ -100,23 +100,13 @@ impl Plan {
             built: Reshaped::default(),
         };
         let mut twins = vec![None; form.nodes.len()];
-        // Children first, and with a stack of its own, since a form may nest a thousand times.
-        let mut pending = vec![form.root];
-        while let Some(&id) = pending.last() {
-            let children = form[id].kind.children().into_iter();
-            let waiting = pending.len();
-            pending.extend(children.rev().filter(|child| twins[child.0].is_none()));
-            if pending.len() == waiting {
-                pending.pop();
-                if twins[id.0].is_none() {
-                    let twin = builder.node(&form[id], |child| twins[child.0].unwrap_or_default());
-                    builder.built.origins.insert(twin, id);
-                    twins[id.0] = Some(twin);
-                }
-            }
+        for id in form.bottom_up() {
+            let twin = builder.node(&form[id], |child| twins[child.0].unwrap_or_default());
+            builder.built.origins.insert(twin, id);
+            twins[id.0] = Some(twin);
         }
         builder.built.twins = twins;
-        builder.built.written.title = form.title;
+        builder.built.written.title.clone_from(&form.title);
         let root = builder.built.twin(form.root);
         builder.built.written.root = match self.has(Reshape::Root) {
             true => builder.wrap(VALUE.to_owned(), root),
@@ -127,8 +117,8 @@ impl Plan {
 }
 
 pub(super) struct Builder<'a> {
-    pub plan: &'a Plan,
-    pub form: &'a Model,
+    pub plan: &'a Reshaping,
+    pub form: &'a Form,
     /// What is left of it.
     pub room: Room,
     pub left_out: Option<(Id, String)>,

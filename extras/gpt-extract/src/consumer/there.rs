@@ -5,14 +5,14 @@ use std::rc::Rc;
 use super::members::Blank;
 use super::reshape::{Reshaped, Undo, VALUE};
 use crate::json::{Entry, Json, Value};
-use crate::model::{Id, Kind, Model};
+use gpt_form::{Form, Id, Kind};
 
 /// Gives the first of a node's branches that admits a value.
 pub(super) type Branch<'a> = dyn FnMut(Id, &Json) -> Id + 'a;
 
 /// One walk over a value that the form admits.
 pub(super) struct There<'a, 'b> {
-    pub form: &'a Model,
+    pub form: &'a Form,
     pub reshaped: &'a Reshaped,
     pub branch: &'a mut Branch<'b>,
 }
@@ -121,9 +121,8 @@ impl There<'_, '_> {
                         Some((Blank::EmptyList, _)) => {
                             place.with(Value::Array(value.into_iter().collect()))
                         }
-                        Some((Blank::LeftOut, _)) => {
-                            value.or_else(|| self.reshaped.written.left_out(member.value, place))?
-                        }
+                        Some((Blank::LeftOut, _)) => value
+                            .or_else(|| place.left_out(&self.reshaped.written, member.value))?,
                         _ => value.or(member.required.then(|| place.with(Value::Null)))?,
                     };
                     Some((member.name.as_str(), value))

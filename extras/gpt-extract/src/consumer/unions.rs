@@ -7,17 +7,17 @@ use std::collections::HashSet;
 
 use super::reshape::{Builder, Undo, Whole, free_name};
 use crate::json::{Json, Value};
-use crate::model::{Id, Kind, Literal, Member, Model};
+use gpt_form::{Form, Id, Kind, Literal, Member};
 
 impl Builder<'_> {
     pub fn set_apart(&mut self, mut branches: Vec<Id>) -> Vec<Id> {
         if !branches.iter().any(|&it| self.is_changed(it)) {
             return branches;
         }
-        let model = &self.built.written;
-        let leaves: Vec<_> = branches.iter().map(|&it| model.branches(it)).collect();
+        let form = &self.built.written;
+        let leaves: Vec<_> = branches.iter().map(|&it| form.branches(it)).collect();
         let clash = |&a: &Id, &b: &Id| {
-            a != b && (self.is_changed(a) || self.is_changed(b)) && may_look_alike(model, a, b)
+            a != b && (self.is_changed(a) || self.is_changed(b)) && may_look_alike(form, a, b)
         };
         let mut bare = Vec::new();
         let mut is_wrapped = Vec::new();
@@ -30,7 +30,7 @@ impl Builder<'_> {
             return branches;
         }
         let mut names: HashSet<_> = (leaves.iter().flatten())
-            .flat_map(|&it| members(self.kind(it)))
+            .flat_map(|&it| self.kind(it).members())
             .map(|member| member.name.clone())
             .collect();
         for ((branch, own), is_wrapped) in branches.iter_mut().zip(&leaves).zip(is_wrapped) {
@@ -56,16 +56,9 @@ impl Builder<'_> {
     }
 }
 
-fn members(kind: &Kind) -> &[Member] {
-    match kind {
-        Kind::Struct(members) => members,
-        _ => &[],
-    }
-}
-
 /// The values of a member that is an enum of strings.
-fn tags<'a>(model: &'a Model, member: &Member) -> Option<&'a [Literal]> {
-    match &model[member.value].kind {
+fn tags<'a>(form: &'a Form, member: &Member) -> Option<&'a [Literal]> {
+    match &form[member.value].kind {
         Kind::Enum(values) if values.iter().all(|it| matches!(it, Literal::String(_))) => {
             Some(values)
         }
@@ -74,19 +67,19 @@ fn tags<'a>(model: &'a Model, member: &Member) -> Option<&'a [Literal]> {
 }
 
 /// Whether one whole value could [look like](looks_like) both.
-fn may_look_alike(model: &Model, a: Id, b: Id) -> bool {
+fn may_look_alike(form: &Form, a: Id, b: Id) -> bool {
     let is_ruled_out = |mine: &Member, theirs: &[Member]| {
         let Some(other) = theirs.iter().find(|it| it.name == mine.name) else {
             return true;
         };
-        let both = tags(model, mine).zip(tags(model, other));
+        let both = tags(form, mine).zip(tags(form, other));
         both.is_some_and(|(mine, theirs)| mine.iter().all(|it| !theirs.contains(it)))
     };
     let shuts_out = |mine: &[Member], theirs| {
         mine.iter()
             .any(|it| it.required && is_ruled_out(it, theirs))
     };
-    match (&model[a].kind, &model[b].kind) {
+    match (&form[a].kind, &form[b].kind) {
         (Kind::Struct(a), Kind::Struct(b)) => !shuts_out(a, b) && !shuts_out(b, a),
         (Kind::Struct(_) | Kind::Map(_), Kind::Struct(_) | Kind::Map(_))
         | (Kind::List(_) | Kind::Tuple(_), Kind::List(_) | Kind::Tuple(_)) => true,
@@ -95,8 +88,8 @@ fn may_look_alike(model: &Model, a: Id, b: Id) -> bool {
 }
 
 /// Whether a list or an object has the type, names and tags of `id`, as far as it goes.
-pub(super) fn looks_like(model: &Model, id: Id, json: &Json) -> bool {
-    match (&model[id].kind, &json.value) {
+pub(super) fn looks_like(form: &Form, id: Id, json: &Json) -> bool {
+    match (&form[id].kind, &json.value) {
         (Kind::List(_) | Kind::Tuple(_), Value::Array(_)) | (Kind::Map(_), Value::Object(_)) => {
             true
         }
@@ -115,7 +108,7 @@ pub(super) fn looks_like(model: &Model, id: Id, json: &Json) -> bool {
                     (Literal::String(tag), Some(text)) => tag == text,
                     _ => false,
                 };
-                tags(model, member).is_none_or(|tags| tags.iter().any(is_written))
+                tags(form, member).is_none_or(|tags| tags.iter().any(is_written))
             });
             fits && (required == 0 || json.last().is_none())
         }

@@ -8,6 +8,7 @@
 //! 5. A tool call or a single key around the answer is taken off (`wrapper`).
 
 mod marks;
+mod names;
 mod read;
 mod scan;
 mod tally;
@@ -25,9 +26,9 @@ use self::tally::Tally;
 pub(crate) use self::words::tells_of_gap;
 use crate::ChangeKind;
 use crate::json::{Json, Parsed};
-use crate::judge::Judge;
-use crate::plan::Plan;
+use crate::prepared::Prepared;
 use crate::problem::Problem;
+use gpt_form::plan::Plan;
 
 /// Why a reply has no one answer, and where that shows.
 pub(crate) type Doubt = (usize, Problem);
@@ -47,7 +48,7 @@ pub(crate) struct Finder<'a> {
     plan: &'a Plan,
     text: &'a str,
     /// Whose schemas the model may have seen. A copy of one is no answer.
-    shown: Option<&'a Judge>,
+    shown: Option<&'a Prepared>,
     schema_trees: OnceCell<Vec<Json>>,
     /// Whether to take wrappers off, and make a list of one object a line.
     mends: bool,
@@ -74,9 +75,9 @@ impl<'a> Finder<'a> {
         }
     }
 
-    pub fn shown(self, judge: &'a Judge) -> Self {
+    pub fn shown(self, prepared: &'a Prepared) -> Self {
         Self {
-            shown: Some(judge),
+            shown: Some(prepared),
             ..self
         }
     }

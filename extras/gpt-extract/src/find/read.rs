@@ -5,8 +5,8 @@ use super::tally::{Claim, Terms};
 use super::{Answer, Finder, words, wrapper};
 use crate::ChangeKind;
 use crate::json::{self, Broken, Json, Parsed, Value, holds_json};
-use crate::judge::Judge;
-use crate::plan::{Folded, Slot};
+use crate::prepared::Prepared;
+use gpt_form::plan::{Folded, Slot};
 
 /// What follows a value on its line.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +146,7 @@ impl Finder<'_> {
         };
         let start = at + ahead.len() - after.len() + span(after, |it| b" *`".contains(&it));
         let (is_quoted, name) = (name.start > at, &self.text[name]);
-        let is_name = self.plan.is_member_name(self.plan.root, name)
+        let is_name = super::names::is_member_name(self.plan, self.plan.root, name)
             || is_quoted && !self.root().takes_scalars();
         let Some((
             Parsed {
@@ -302,7 +302,7 @@ impl Finder<'_> {
     }
 
     fn is_announced(&self) -> bool {
-        words::announces(self.label(), self.plan.model.title)
+        words::announces(self.label(), &self.plan.form.title)
     }
 
     /// Whether the label is all the prose so far, so that no answer can have come in words.
@@ -338,7 +338,7 @@ impl Finder<'_> {
     }
 
     fn is_schema(&self, json: &Json) -> bool {
-        let schemas = self.shown.into_iter().flat_map(Judge::schemas);
+        let schemas = self.shown.into_iter().flat_map(Prepared::schemas);
         let trees = || {
             schemas
                 .filter_map(|it| Json::strict(it, json::MAX_DEPTH))

@@ -7,7 +7,7 @@ use gpt_runtime::Rule;
 
 use super::marks::{REASONING, begins};
 use crate::ChangeKind;
-use crate::plan::Plan;
+use gpt_form::plan::Plan;
 
 /// How far it looks ahead.
 pub(super) const WINDOW: usize = 128;

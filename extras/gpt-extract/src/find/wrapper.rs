@@ -3,8 +3,8 @@
 use super::{Answer, Doubt, words};
 use crate::ChangeKind;
 use crate::json::{self, Entry, Json, Value, holds_json};
-use crate::plan::Plan;
 use crate::problem::Problem;
+use gpt_form::plan::Plan;
 
 /// The members of a tool call that hold its value.
 const ARGUMENTS: &[&str] = &[
@@ -41,7 +41,7 @@ pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
     let mut is_announced = true;
     while let Some((held, beside)) = holder(plan, &inner) {
         is_call |= !beside.is_empty();
-        is_announced &= !beside.is_empty() || words::announces(&held.name, plan.model.title);
+        is_announced &= !beside.is_empty() || words::announces(&held.name, &plan.form.title);
         names.extend(beside.into_iter().map(|it| it.name.clone()));
         inner = match held.value.as_str().filter(|it| is_call && holds_json(it)) {
             Some(text) if let Some((json, liberties)) = json::parse_all(text, 0) => {
@@ -55,7 +55,7 @@ pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
     // A `name` beside the arguments may be the tool's or the value's.
     if names
         .iter()
-        .any(|it| plan.is_member_name(plan.root, it) && inner.get(it).is_none())
+        .any(|it| super::names::is_member_name(plan, plan.root, it) && inner.get(it).is_none())
     {
         return Err((outer.at, Problem::Ambiguous));
     }
@@ -64,7 +64,7 @@ pub(super) fn take_off(plan: &Plan, answer: &mut Answer) -> Result<(), Doubt> {
         json.entries()
             .unwrap_or_default()
             .iter()
-            .any(|it| plan.knows_name(plan.root, &it.name))
+            .any(|it| super::names::knows_name(plan, plan.root, &it.name))
     };
     let is_due = match &inner.value {
         Value::Object(_) => has_known_name(&inner) || is_call && root.takes(b'{'),
@@ -96,8 +96,12 @@ fn holder<'a>(plan: &Plan, json: &'a Json) -> Option<(&'a Entry, Vec<&'a Entry>)
         .partition(|it| entries.len() > 1 && is_name(it));
     let [held] = held[..] else { return None };
     let is_wrapper = match beside.is_empty() {
-        true => !is_listed && !words::denies(&held.name) && !plan.has_named_variants(plan.root),
+        true => {
+            !is_listed
+                && !words::denies(&held.name)
+                && !super::names::has_named_variants(plan, plan.root)
+        }
         false => ARGUMENTS.contains(&&*held.name),
     };
-    (is_wrapper && !plan.knows_name(plan.root, &held.name)).then_some((held, beside))
+    (is_wrapper && !super::names::knows_name(plan, plan.root, &held.name)).then_some((held, beside))
 }

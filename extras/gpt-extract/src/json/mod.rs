@@ -8,12 +8,12 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::rc::Rc;
 
-use gpt_schema::pointer;
+use gpt_form::{Form, Id, Quoted, pointer};
 
 pub(crate) use self::parse::{
     Broken, MAX_DEPTH, MAX_VALUES, Parsed, parse, parse_all, parse_reply,
 };
-use crate::decimal::Decimal;
+use gpt_form::decimal::Decimal;
 
 /// A value, and where it was written. It is cheap to clone, and prints compactly.
 #[derive(Clone, Debug)]
@@ -82,6 +82,14 @@ impl Json {
             }
             scalar => scalar.clone(),
         })
+    }
+
+    /// What stands here for an absent member in the place `id`, if that is not `null`.
+    pub fn left_out(&self, form: &Form, id: Id) -> Option<Self> {
+        let marker = form.left_out.filter(|it| form.branches(id).contains(it))?;
+        let name = form[marker].kind.members()[0].name.as_str().into();
+        let (at, value) = (self.at, self.with(Value::Bool(true)));
+        Some(self.with(Value::Object([Entry { at, name, value }].into())))
     }
 
     pub fn get(&self, name: &str) -> Option<&Self> {
@@ -219,26 +227,6 @@ impl Display for Json {
                 f.write_char('}')
             }
         }
-    }
-}
-
-/// Text as a JSON string.
-pub(crate) struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        for c in self.0.chars() {
-            match c {
-                '"' | '\\' => write!(f, "\\{c}")?,
-                '\n' => f.write_str("\\n")?,
-                '\r' => f.write_str("\\r")?,
-                '\t' => f.write_str("\\t")?,
-                ..' ' => write!(f, "\\u{:04x}", u32::from(c))?,
-                _ => f.write_char(c)?,
-            }
-        }
-        f.write_char('"')
     }
 }
 

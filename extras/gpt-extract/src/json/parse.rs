@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use gpt_schema::pointer;
+use gpt_form::pointer;
 
 use super::token::{Token, token};
 use super::{Entry, Json, Value};
 use crate::ChangeKind;
-use crate::decimal::Decimal;
 use crate::find::tells_of_gap;
+use gpt_form::decimal::Decimal;
 
 /// How many times the arrays and objects of a value may nest, unless it is known to be valid.
 pub(crate) const MAX_DEPTH: usize = 128;

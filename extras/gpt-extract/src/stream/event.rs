@@ -1,8 +1,10 @@
-//! What changed in a stream, read off the matcher's tape.
+//! What changed in a stream, read off the machine's tape.
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use crate::matcher::{PathStep, Piece, Tape, escape};
+use gpt_form::machine::{PathStep, Piece, escape};
+
+use super::tape::Tape;
 
 /// One change to the value so far. It borrows from the stream.
 #[derive(Clone, Copy, Debug)]
@@ -196,8 +198,8 @@ impl Cursor {
     }
 }
 
-/// Bytes that the matcher has passed, as the text that they are.
+/// Bytes that the machine has passed, as the text that they are.
 #[inline]
 pub(super) fn accepted(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes).expect("the matcher passes only UTF-8")
+    str::from_utf8(bytes).expect("the machine passes only UTF-8")
 }

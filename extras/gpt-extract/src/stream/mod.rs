@@ -3,6 +3,7 @@
 mod event;
 mod partial;
 mod pull;
+mod tape;
 
 use std::fmt::{self, Debug, Formatter};
 use std::ops::Range;
@@ -14,12 +15,13 @@ use self::event::{Cursor, Events};
 pub use self::event::{Event, Place, Written};
 pub use self::partial::Partial;
 pub use self::pull::PullError;
+use self::tape::{Mark, Tape};
+use crate::explain;
 use crate::find::{Finder, Scanner};
-use crate::matcher::{Mark, Matcher};
-use crate::model::{Id, Kind};
 use crate::problem::Problem;
-use crate::route::Route;
 use crate::{ChangeKind, Extractor, Fault};
+use gpt_form::machine::Machine;
+use gpt_form::{Id, Kind};
 
 /// One reply, judged byte by byte as it arrives. [`Extractor::stream`] makes it.
 ///
@@ -46,7 +48,7 @@ pub struct Stream<T> {
     extractor: Extractor<T>,
     /// All that was pushed.
     body: Vec<u8>,
-    matcher: Matcher,
+    machine: Machine<Tape>,
     phase: Phase,
     cursor: Cursor,
     /// The partial value's text as it was last printed, so that no byte is checked as UTF-8 again.
@@ -71,7 +73,13 @@ enum Phase {
 impl<T> Stream<T> {
     pub(crate) fn new(extractor: Extractor<T>) -> Self {
         Self {
-            matcher: Matcher::new(&extractor.judge.written, 0, extractor.max_run, false),
+            machine: Machine::new(
+                extractor.prepared.written.root,
+                0,
+                extractor.max_run,
+                false,
+                Tape::new(),
+            ),
             extractor,
             body: Vec::new(),
             phase: Phase::Strict,
@@ -112,8 +120,14 @@ impl<T> Stream<T> {
             return Err(fault.clone());
         }
         self.body.extend_from_slice(chunk);
+        let plan = &self.extractor.prepared.written;
         let pushed = match self.phase {
-            Phase::Strict => (self.matcher).advance(&self.extractor.judge.written, &self.body),
+            _ if self.body.len() >= Tape::NONE as usize => {
+                let (what, bytes) = ("the body is too large", Tape::NONE as usize - 1);
+                Err(Problem::Limit { what, bytes }.fault(plan, bytes, String::new()))
+            }
+            Phase::Strict => (self.machine.advance(plan, &self.body))
+                .map_err(|it| explain::fault(&self.machine, plan, &self.body, it)),
             _ => self.advance_embedded(),
         };
         pushed.inspect_err(|fault| self.phase = Phase::Refused(fault.clone()))
@@ -121,12 +135,12 @@ impl<T> Stream<T> {
 
     fn advance_embedded(&mut self) -> Result<(), Fault> {
         let Extractor {
-            judge,
+            prepared,
             max_size,
             max_run,
             ..
         } = &self.extractor;
-        let (plan, body) = (&judge.written, &self.body[..]);
+        let (plan, body) = (&prepared.written, &self.body[..]);
         let too_much = |what, start: usize| {
             let bytes = *max_size;
             Err(Problem::Limit { what, bytes }.fault(plan, start + bytes, String::new()))
@@ -136,16 +150,17 @@ impl<T> Stream<T> {
             if scanner.at > *max_size {
                 return too_much("too much text stands before the value", 0);
             } else if has_begun {
-                self.matcher = Matcher::new(plan, scanner.at, *max_run, true);
+                self.machine = Machine::new(plan.root, scanner.at, *max_run, true, Tape::new());
                 self.phase = Phase::Embedded(std::mem::take(scanner));
             }
         }
         let Phase::Embedded(scanner) = &mut self.phase else {
             return Ok(());
         };
-        self.matcher.advance(plan, body)?;
-        if self.matcher.is_complete() {
-            let end = self.matcher.offset();
+        (self.machine.advance(plan, body))
+            .map_err(|it| explain::fault(&self.machine, plan, body, it))?;
+        if self.machine.is_complete() {
+            let end = self.machine.offset();
             if body.len() - end > *max_size {
                 return too_much("too much text stands after the value", end);
             }
@@ -159,7 +174,7 @@ impl<T> Stream<T> {
     /// Under [`skip_preamble`](Self::skip_preamble) it is false if there is prose, since the value may be a draft.
     #[must_use]
     pub fn is_complete(&self) -> bool {
-        self.matcher.is_complete()
+        self.machine.is_complete()
             && match &self.phase {
                 Phase::Strict => true,
                 Phase::Embedded(scanner) => {
@@ -171,7 +186,7 @@ impl<T> Stream<T> {
 
     /// The JSON that the partial value has so far, as it was written, and whether it ends within a string.
     pub(crate) fn shown(&self) -> (&[u8], bool) {
-        let tape = &self.matcher.tape;
+        let tape = &self.machine.observer;
         let start = tape.marks.first().map_or(0, |it| it.start as usize);
         (
             self.body.get(start..tape.shown).unwrap_or_default(),
@@ -184,9 +199,9 @@ impl<T> Stream<T> {
     pub fn partial(&self) -> Partial<'_> {
         Partial {
             body: &self.body,
-            matcher: &self.matcher,
+            machine: &self.machine,
             printed: &self.printed,
-            view: self.extractor.judge.view().filter(|it| it.reshapes()),
+            view: self.extractor.prepared.view().filter(|it| it.reshapes()),
         }
     }
 
@@ -195,7 +210,7 @@ impl<T> Stream<T> {
     pub fn events(&mut self) -> impl Iterator<Item = Event<'_>> {
         Events {
             body: &self.body,
-            tape: &self.matcher.tape,
+            tape: &self.machine.observer,
             cursor: &mut self.cursor,
         }
     }
@@ -218,7 +233,11 @@ impl<T> Stream<T> {
                 self.taken.len() - 1
             });
         let (_, paths, next) = &mut self.taken[index];
-        let (judge, body, tape) = (&self.extractor.judge, &self.body[..], &self.matcher.tape);
+        let (prepared, body, tape) = (
+            &self.extractor.prepared,
+            &self.body[..],
+            &self.machine.observer,
+        );
         let mut wrong = paths.as_ref().err().map(|advice| {
             let reason = format!("the form has no list here; {advice}");
             Fault::new(crate::FaultKind::WrongType, 0, path.to_owned(), reason).mendable(false)
@@ -246,10 +265,10 @@ impl<T> Stream<T> {
                 *next += 1;
                 if is_element {
                     let (start, place) = (start as usize, Place::new(body, tape, *next as u32 - 1));
-                    let element = judge.value(
+                    let element = prepared.value(
                         Id(node as usize),
                         &body[start..end as usize],
-                        gpt_runtime::__private::part,
+                        gpt_runtime::__extract::part,
                     );
                     return Some(element.map_err(|fault| {
                         let (offset, pointer) = (
@@ -264,14 +283,14 @@ impl<T> Stream<T> {
     }
 
     fn lists(&self, path: &str) -> Lists {
-        let judge = &self.extractor.judge;
-        let model = &judge.form.model;
-        let route = Route::new(model, path)?;
-        let is_list = |&id: &Id| matches!(model[id].kind, Kind::List(_) | Kind::Tuple(_));
+        let prepared = &self.extractor.prepared;
+        let form = &prepared.form.form;
+        let route = crate::route::route(form, path)?;
+        let is_list = |&id: &Id| matches!(form[id].kind, Kind::List(_) | Kind::Tuple(_));
         if !route.ends.iter().any(is_list) {
             return Err("a path is a JSON Pointer to the list itself".to_owned());
         }
-        let written = judge
+        let written = prepared
             .view()
             .map_or_else(|| vec![path.to_owned()], |it| it.lists(&route));
         match written.is_empty() {
@@ -290,13 +309,17 @@ impl<T> Stream<T> {
         let span = match &self.phase {
             Phase::Refused(fault) => return Err(fault.clone()),
             Phase::Strict => {
-                (self.matcher).end(&self.extractor.judge.written, &self.body)?;
+                explain::finish(
+                    &mut self.machine,
+                    &self.extractor.prepared.written,
+                    &self.body,
+                )?;
                 0..self.body.len()
             }
             _ => self.answer()?,
         };
-        let (judge, build) = (&self.extractor.judge, self.extractor.build);
-        (judge.value(judge.written.root, &self.body[span.clone()], build)).map_err(|fault| {
+        let (prepared, build) = (&self.extractor.prepared, self.extractor.build);
+        (prepared.value(prepared.written.root, &self.body[span.clone()], build)).map_err(|fault| {
             let (offset, pointer) = (span.start + fault.offset(), fault.pointer().to_owned());
             fault.moved(offset, pointer)
         })
@@ -304,13 +327,13 @@ impl<T> Stream<T> {
 
     /// Where the answer stands among other text, if it is valid as written.
     fn answer(&self) -> Result<Range<usize>, Fault> {
-        let (judge, plan) = (&self.extractor.judge, &self.extractor.judge.written);
+        let (prepared, plan) = (&self.extractor.prepared, &self.extractor.prepared.written);
         let shown = self
-            .matcher
-            .tape
+            .machine
+            .observer
             .marks
             .first()
-            .filter(|_| self.matcher.is_complete());
+            .filter(|_| self.machine.is_complete());
         let shown = shown.map(|it| it.start as usize..it.end as usize);
         let doubted =
             |(offset, problem): (usize, Problem)| problem.fault(plan, offset, String::new());
@@ -319,14 +342,19 @@ impl<T> Stream<T> {
             doubted((why.valid_up_to(), Problem::Rule(rule)))
         })?;
         let finder = Finder::new(plan, text)
-            .shown(judge)
+            .shown(prepared)
             .knowing(shown.as_ref().map(|it| it.start));
         let answer = finder.find().map_err(doubted)?;
         if shown.as_ref() != Some(&answer.span) {
             let end = answer.parsed.broken.map_or(answer.span.end, |_| text.len());
-            let mut matcher = Matcher::new(plan, answer.span.start, self.extractor.max_run, false);
-            matcher.advance(plan, &self.body[..end])?;
-            matcher.end(plan, &self.body[..end])?;
+            let mut machine = Machine::new(
+                plan.root,
+                answer.span.start,
+                self.extractor.max_run,
+                false,
+                (),
+            );
+            explain::finish(&mut machine, plan, &self.body[..end])?;
         }
         Ok(answer.span)
     }

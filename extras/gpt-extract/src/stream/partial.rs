@@ -4,9 +4,10 @@ use std::fmt::{self, Debug, Display, Formatter, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::event::accepted;
+use super::tape::Tape;
 use crate::consumer::View;
 use crate::json::{self, Json, MAX_DEPTH};
-use crate::matcher::Matcher;
+use gpt_form::machine::Machine;
 
 /// The value so far. It prints as JSON, which only grows.
 ///
@@ -18,7 +19,7 @@ use crate::matcher::Matcher;
 #[derive(Clone, Copy)]
 pub struct Partial<'a> {
     pub(super) body: &'a [u8],
-    pub(super) matcher: &'a Matcher,
+    pub(super) machine: &'a Machine<Tape>,
     pub(super) view: Option<&'a View>,
     pub(super) printed: &'a Mutex<String>,
 }
@@ -27,12 +28,13 @@ impl Partial<'_> {
     /// Whether there is nothing yet.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.matcher.tape.shown == 0 || self.view.is_some_and(|view| self.undone(view).is_none())
+        self.machine.observer.shown == 0
+            || self.view.is_some_and(|view| self.undone(view).is_none())
     }
 
     /// The text so far, and the quote that its last string may lack.
     fn written(&self) -> (MutexGuard<'_, String>, &str) {
-        let tape = &self.matcher.tape;
+        let tape = &self.machine.observer;
         let mut text = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
         let start = tape.marks.first().map_or(0, |it| it.start as usize);
         let added = self.body.get(start + text.len()..tape.shown);
@@ -57,7 +59,7 @@ impl Display for Partial<'_> {
                 let (text, quote) = self.written();
                 f.write_str(&text)?;
                 f.write_str(quote)?;
-                self.matcher.closers().try_for_each(|c| f.write_char(c))
+                self.machine.closers().try_for_each(|c| f.write_char(c))
             }
             _ => f.write_str("null"),
         }

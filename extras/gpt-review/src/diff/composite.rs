@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::{Contest, Gap, MAX_LISTED, Search, abridged, counted};
-use crate::graph::{Case, Graph, Id, List, Object, Shape, Span};
+use crate::graph::{Case, Graph, Id, List, Object, Span, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Slot<'g> {
@@ -34,7 +34,7 @@ enum Move<'g> {
 
 /// Moves made together.
 #[derive(Clone, Default)]
-struct Plan<'g> {
+struct Recipe<'g> {
     filled: BTreeMap<Slot<'g>, Vec<Id>>,
     omitted: Vec<&'g str>,
     size: Span,
@@ -52,7 +52,7 @@ impl<'g> Search<'g> {
             let witness = witness.or_else(|| self.guess(contest));
             return vec![Gap::new(self.describe(contest.case), witness)];
         }
-        let start = Plan::default();
+        let start = Recipe::default();
         let mut choices = Vec::new();
         for rival in &rivals {
             let mut moves = self.moves(contest.case, rival, &rivals);
@@ -93,18 +93,18 @@ impl<'g> Search<'g> {
     /// rule that out, since the ways in which it differs are the changes to report.
     fn overlapping(&self, contest: Contest<'g, '_>) -> Vec<&'g Case> {
         let mut rivals = self.rival_cases(contest);
-        let Shape::Object(mine) = &contest.case.shape else {
-            rivals.retain(|case| matches!(case.shape, Shape::List(_)));
+        let Values::Object(mine) = &contest.case.shape else {
+            rivals.retain(|case| matches!(case.shape, Values::List(_)));
             return rivals;
         };
-        rivals.retain(|case| matches!(case.shape, Shape::Object(_)));
+        rivals.retain(|case| matches!(case.shape, Values::Object(_)));
         let has_variants = |cases: &[&Case]| cases.len() > 1;
         let my_objects = self.mine.cases(contest.id).iter();
         let my_objects: Vec<_> = my_objects
-            .filter(|it| matches!(it.shape, Shape::Object(_)))
+            .filter(|it| matches!(it.shape, Values::Object(_)))
             .collect();
         let keep_unless = |rivals: &mut Vec<&Case>, apart: &dyn Fn(&Object) -> bool| {
-            rivals.retain(|case| !matches!(&case.shape, Shape::Object(theirs) if apart(theirs)));
+            rivals.retain(|case| !matches!(&case.shape, Values::Object(theirs) if apart(theirs)));
         };
         if has_variants(&rivals) || has_variants(&my_objects) {
             keep_unless(&mut rivals, &|it| {
@@ -122,7 +122,7 @@ impl<'g> Search<'g> {
 
     /// Names a case that has no counterpart.
     fn describe(&self, case: &Case) -> String {
-        let Shape::Object(object) = &case.shape else {
+        let Values::Object(object) = &case.shape else {
             return "a list".to_owned();
         };
         let members = object.required().take(4).map(|member| {
@@ -142,7 +142,7 @@ impl<'g> Search<'g> {
     fn moves(&self, case: &'g Case, rival: &'g Case, all: &[&'g Case]) -> Vec<Move<'g>> {
         let mut moves = Vec::new();
         let size = match (&case.shape, &rival.shape) {
-            (Shape::List(mine), Shape::List(theirs)) => {
+            (Values::List(mine), Values::List(theirs)) => {
                 // Past the prefixes all positions are alike, and one for each rival is enough.
                 for index in 0..longest_prefix(mine, all) + all.len() {
                     // A position that they cannot fill at all is a matter of size.
@@ -153,7 +153,7 @@ impl<'g> Search<'g> {
                 moves.extend((theirs.unique && !mine.unique).then_some(Move::Repeat));
                 Some(theirs.count)
             }
-            (Shape::Object(mine), Shape::Object(theirs)) => {
+            (Values::Object(mine), Values::Object(theirs)) => {
                 for name in listed_names(mine, all) {
                     let node = self.theirs.member(theirs, name);
                     moves.push(Move::Fill(Slot::Member(name), node));
@@ -196,9 +196,9 @@ impl<'g> Search<'g> {
     fn extend(
         &mut self,
         contest: Contest<'g, '_>,
-        plan: &Plan<'g>,
+        plan: &Recipe<'g>,
         next: Move<'g>,
-    ) -> Option<Plan<'g>> {
+    ) -> Option<Recipe<'g>> {
         let mut plan = plan.clone();
         match next {
             Move::Fill(slot, node) => plan.filled.entry(slot).or_default().push(node),
@@ -213,7 +213,7 @@ impl<'g> Search<'g> {
                 let gaps = self.slot_gaps(contest.case, slot, &plan.filled[&slot]);
                 plan.doubtful |= gaps.first()?.witness.is_none();
             }
-            (Move::Omit(name), Shape::Object(object))
+            (Move::Omit(name), Values::Object(object))
                 if object.find(name).is_some_and(|it| it.required) =>
             {
                 return None;
@@ -224,9 +224,9 @@ impl<'g> Search<'g> {
     }
 
     /// The sizes at which a value of `case` has room for `plan`.
-    fn sizes(&self, case: &Case, plan: &Plan<'g>) -> Option<Span> {
+    fn sizes(&self, case: &Case, plan: &Recipe<'g>) -> Option<Span> {
         let own = match &case.shape {
-            Shape::List(list) => {
+            Values::List(list) => {
                 let last = match plan.filled.keys().next_back() {
                     Some(&Slot::Index(index)) => index as u64 + 1,
                     _ => 0,
@@ -234,7 +234,7 @@ impl<'g> Search<'g> {
                 list.count
                     .meet(Span::at_least(last.max(if plan.repeat { 2 } else { 0 })))
             }
-            Shape::Object(object) => {
+            Values::Object(object) => {
                 let mut present: Vec<_> =
                     object.required().map(|it| Slot::Member(&it.name)).collect();
                 present.extend(plan.filled.keys().map(|&slot| match slot {
@@ -273,10 +273,10 @@ impl<'g> Search<'g> {
     /// The gaps in one slot, those with a witness first.
     fn slot_gaps(&mut self, case: &Case, slot: Slot<'g>, rivals: &[Id]) -> Vec<Gap> {
         let id = match (&case.shape, slot) {
-            (Shape::List(list), Slot::Index(index)) => list.item(index),
-            (Shape::Object(object), Slot::Member(name)) => self.mine.member(object, name),
-            (Shape::Object(object), Slot::Other(_)) => object.others,
-            (Shape::Object(object), Slot::NameOf(_)) => {
+            (Values::List(list), Slot::Index(index)) => list.item(index),
+            (Values::Object(object), Slot::Member(name)) => self.mine.member(object, name),
+            (Values::Object(object), Slot::Other(_)) => object.others,
+            (Values::Object(object), Slot::NameOf(_)) => {
                 return self.name_gaps(object.names, rivals);
             }
             _ => return Vec::new(),
@@ -288,7 +288,7 @@ impl<'g> Search<'g> {
     fn name_gaps(&mut self, id: Id, rivals: &[Id]) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for case in self.mine.cases(id) {
-            if let Shape::Text(text) = &case.shape {
+            if let Values::Strings(text) = &case.shape {
                 gaps.extend(self.strings(Contest { id, case, rivals }, text));
             }
         }
@@ -300,9 +300,9 @@ impl<'g> Search<'g> {
     fn complete(
         &mut self,
         contest: Contest<'g, '_>,
-        mut plan: Plan<'g>,
+        mut plan: Recipe<'g>,
         choices: &[Vec<Move<'g>>],
-    ) -> Option<Plan<'g>> {
+    ) -> Option<Recipe<'g>> {
         let Some((moves, rest)) = choices.split_first() else {
             return Some(plan);
         };
@@ -325,7 +325,7 @@ impl<'g> Search<'g> {
     fn realise(
         &mut self,
         contest: Contest<'g, '_>,
-        plan: &Plan<'g>,
+        plan: &Recipe<'g>,
         lead: Move<'g>,
         rivals: &[&'g Case],
     ) -> Vec<Gap> {
@@ -356,8 +356,8 @@ impl<'g> Search<'g> {
             Move::Size(_, theirs) => {
                 let size = self.sizes(case, plan).map_or(0, |sizes| sizes.min);
                 let (mine, noun) = match &case.shape {
-                    Shape::Object(object) => (object.count, "member"),
-                    Shape::List(list) => (list.count, "item"),
+                    Values::Object(object) => (object.count, "member"),
+                    Values::List(list) => (list.count, "item"),
                     _ => return Vec::new(),
                 };
                 let what = format!("{} {}", counted(size, noun), self.became(mine, theirs));
@@ -384,14 +384,14 @@ impl<'g> Search<'g> {
     fn build(
         &mut self,
         case: &'g Case,
-        plan: &Plan<'g>,
+        plan: &Recipe<'g>,
         values: BTreeMap<Slot<'g>, Value>,
         rivals: &[&'g Case],
     ) -> Option<Value> {
         let sizes = self.sizes(case, plan)?;
         match &case.shape {
-            Shape::List(list) => self.build_list(list, sizes, plan.repeat, values),
-            Shape::Object(object) => {
+            Values::List(list) => self.build_list(list, sizes, plan.repeat, values),
+            Values::Object(object) => {
                 let listed = listed_names(object, rivals);
                 let sampler = self.sampler.plain();
                 let mut fixed = Map::new();
@@ -452,7 +452,7 @@ impl<'g> Search<'g> {
 fn locate(gap: &mut Gap, case: &Case, slot: Slot<'_>, rivals: &[&Case]) {
     gap.path = match (slot, &case.shape) {
         (Slot::Member(name), _) => gap.path.under(name),
-        (Slot::Index(index), Shape::List(list)) if index < longest_prefix(list, rivals) => {
+        (Slot::Index(index), Values::List(list)) if index < longest_prefix(list, rivals) => {
             gap.path.under(&index.to_string())
         }
         (Slot::NameOf(_), _) => {
@@ -467,14 +467,14 @@ fn longest_prefix(mine: &List, rivals: &[&Case]) -> usize {
     rivals
         .iter()
         .fold(mine.prefix.len(), |longest, case| match &case.shape {
-            Shape::List(theirs) => longest.max(theirs.prefix.len()),
+            Values::List(theirs) => longest.max(theirs.prefix.len()),
             _ => longest,
         })
 }
 
 fn listed_names<'g>(mine: &'g Object, rivals: &[&'g Case]) -> Vec<&'g str> {
     let theirs = rivals.iter().flat_map(|case| match &case.shape {
-        Shape::Object(theirs) => theirs.members.as_slice(),
+        Values::Object(theirs) => theirs.members.as_slice(),
         _ => &[],
     });
     let mut seen = std::collections::HashSet::new();

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{
     Path, PublishedForm,
-    graph::{ANY, Case, Graph, Id, Shape},
+    graph::{ANY, Case, Graph, Id, Values},
     lower::MAX_DEPTH,
     path::without_level,
     sample::Sampler,
@@ -140,7 +140,7 @@ fn changes(
     let mut changes = Vec::new();
     for gap in search.outside(mine.root, &[theirs.root]).iter().cloned() {
         let Gap { path, what, .. } = gap;
-        let verified = |body: &Value| mine.judge.accepts(body) && !theirs.judge.accepts(body);
+        let verified = |body: &Value| mine.oracle.accepts(body) && !theirs.oracle.accepts(body);
         match gap.witness.filter(verified) {
             Some(witness) => changes.push(Change {
                 path,
@@ -280,10 +280,10 @@ impl<'g> Search<'g> {
         for case in self.mine.cases(id) {
             let contest = Contest { id, case, rivals };
             all.extend(match &case.shape {
-                Shape::Const(value) => self.constant(contest, value),
-                Shape::Numbers(numbers) => self.numbers(contest, numbers),
-                Shape::Text(text) => self.strings(contest, text),
-                Shape::List(_) | Shape::Object(_) => self.composite(contest),
+                Values::Const(value) => self.constant(contest, value),
+                Values::Numbers(numbers) => self.numbers(contest, numbers),
+                Values::Strings(text) => self.strings(contest, text),
+                Values::List(_) | Values::Object(_) => self.composite(contest),
             });
         }
         all.sort_by_key(|gap| (gap.witness.is_none(), gap.path.depth()));

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::{Contest, Gap, Search, abridged, counted};
-use crate::graph::{Case, Numbers, Shape, Span, Text, float, floor, is_huge, lcm};
+use crate::graph::{Case, Numbers, Span, Strings, Values, float, floor, is_huge, lcm};
 
 /// The most multiples tried on each side of an end.
 const MAX_PERIOD: u64 = 256;
@@ -22,7 +22,7 @@ impl<'g> Search<'g> {
     pub(super) fn numbers(&mut self, contest: Contest<'g, '_>, mine: &Numbers) -> Vec<Gap> {
         let cases = self.rival_cases(contest);
         let rivals = cases.iter().filter_map(|case| match &case.shape {
-            Shape::Numbers(numbers) => Some((*case, numbers)),
+            Values::Numbers(numbers) => Some((*case, numbers)),
             _ => None,
         });
         let rivals: Vec<_> = rivals.collect();
@@ -70,13 +70,13 @@ impl<'g> Search<'g> {
 
     /// A rival with no pattern or format of its own holds every string of its lengths. At the
     /// other lengths, a gap can be found but not ruled out.
-    pub(super) fn strings(&mut self, contest: Contest<'g, '_>, mine: &'g Text) -> Vec<Gap> {
+    pub(super) fn strings(&mut self, contest: Contest<'g, '_>, mine: &'g Strings) -> Vec<Gap> {
         let mut open = vec![mine.len];
         let mut rivals = Vec::new();
         for case in self.rival_cases(contest) {
             let held = match &case.shape {
-                Shape::Const(value) if value == "" => Span::at_most(0),
-                Shape::Text(theirs) => {
+                Values::Const(value) if value == "" => Span::at_most(0),
+                Values::Strings(theirs) => {
                     rivals.push(theirs);
                     if !theirs.patterns.iter().all(|it| mine.patterns.contains(it))
                         || !theirs.formats.iter().all(|it| mine.formats.contains(it))
@@ -113,9 +113,9 @@ impl<'g> Search<'g> {
     fn string_within(
         &mut self,
         contest: Contest<'g, '_>,
-        mine: &'g Text,
+        mine: &'g Strings,
         span: Span,
-        rivals: &[&Text],
+        rivals: &[&Strings],
     ) -> Option<String> {
         let edges = rivals.iter().flat_map(|theirs| theirs.len.complement());
         let edges = edges.map(|it| span.meet(it)).filter(|it| !it.is_empty());

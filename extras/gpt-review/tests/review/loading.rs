@@ -110,11 +110,31 @@ fn samples_end_when_there_are_none_to_be_had() {
 
 #[test]
 fn the_patterns_that_formats_publish_suit_every_consumer() {
-    for pattern in gpt_schema::format::Format::all().filter_map(|it| it.published_pattern()) {
+    for pattern in gpt_form::format::Format::all().filter_map(|it| it.published_pattern()) {
         let schema = object(json!({"text": {"type": "string", "pattern": pattern}}));
         gpt_review::assert_suits(
             &schema.to_string(),
             gpt_review::Consumer::ALL.iter().copied(),
         );
     }
+}
+
+#[test]
+fn a_reference_may_name_an_anchor_or_an_inner_id() {
+    let form: gpt_review::PublishedForm = r##"{
+        "type": "array", "maxItems": 2, "prefixItems": [{"$ref": "#short"}], "items": {"$ref": "inner.json"},
+        "$defs": {
+            "a b": {"$anchor": "short", "type": "string", "maxLength": 2},
+            "inner": {"$id": "inner.json", "$ref": "#short", "$defs": {"n": {"$anchor": "short", "type": "null"}}}
+        }
+    }"##.parse().unwrap();
+    for (body, is_valid) in [
+        (r#"["ab",null]"#, true),
+        (r#"["abc"]"#, false),
+        (r#"["a","b"]"#, false),
+        ("[null]", false),
+    ] {
+        assert_eq!(form.check_text(body).is_ok(), is_valid, "{body}");
+    }
+    assert!(form.review().exposures.is_empty());
 }

@@ -99,7 +99,7 @@ fn flatten_tuple(schema: &mut Map<String, Value>, prefix: &Value) {
 /// Takes the innermost member on the way to `pointer` out of `required`.
 pub fn make_optional(root: &mut Value, pointer: &str) {
     let member = pointer.rsplit_once("/properties/");
-    let name = member.and_then(|(_, rest)| crate::pointer::steps(&format!("/{rest}")).next());
+    let name = member.and_then(|(_, rest)| gpt_form::pointer::steps(&format!("/{rest}")).next());
     let required = member.and_then(|(object, _)| root.pointer_mut(&format!("{object}/required")));
     match (required, name) {
         (Some(Value::Array(required)), Some(name)) => required.retain(|it| *it != name),

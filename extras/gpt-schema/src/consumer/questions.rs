@@ -3,10 +3,8 @@
 use serde_json::Value;
 
 use super::{Site, mend::type_of, site::Reach, survey::Case};
-use crate::{
-    keyword::{self, elements, entries},
-    pattern,
-};
+use crate::keyword::{self, elements, entries};
+use gpt_form::pattern;
 
 /// The formats for which llama.cpp has a grammar, with the lengths that it writes.
 const GRAMMAR_FORMATS: [(&str, u64, u64); 4] = [

@@ -5,10 +5,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 
 use super::{Consumer, spelling::Spelling};
-use crate::{
-    keyword::{self, Subschema, elements, entries, subschemas},
-    pointer::child,
-};
+use crate::keyword::{self, Subschema, elements, entries, subschemas};
+use gpt_form::pointer::child;
 
 /// One schema in a form.
 pub struct Site<'a> {

@@ -178,7 +178,7 @@ fn redefine(root: &mut Value, edits: &[Edit]) -> bool {
         }
     }
     for target in names.keys().filter(|it| is_definition(it)) {
-        if let [holder, name] = &crate::pointer::steps(target).collect::<Vec<_>>()[..] {
+        if let [holder, name] = &gpt_form::pointer::steps(target).collect::<Vec<_>>()[..] {
             root[holder].as_object_mut().map(|it| it.shift_remove(name));
         }
     }

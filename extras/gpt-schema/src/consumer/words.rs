@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::keyword::{self, elements, entries};
 
-pub const SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
+pub const SAFE_INTEGER: f64 = gpt_form::keyword::MAX_SAFE as f64;
 
 const OPENING: &str = "Must have ";
 
@@ -21,15 +21,8 @@ const VALUE: &[&str] = &[
     "multipleOf",
 ];
 
-/// Whether a bound is so far out that no model's reply comes near it.
 pub fn is_vast(keyword: &str, value: &Value) -> bool {
-    let value = value.as_f64().unwrap_or(0.0);
-    match keyword {
-        "maxLength" | "maxItems" | "maxProperties" => value >= 1e6,
-        "maximum" | "exclusiveMaximum" => value >= SAFE_INTEGER,
-        "minimum" | "exclusiveMinimum" => value <= -SAFE_INTEGER,
-        _ => false,
-    }
+    gpt_form::keyword::is_vast(keyword, value.as_f64().unwrap_or(0.0))
 }
 
 /// Adds to the sentence at the end of the schema's description.

@@ -4,33 +4,17 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::LazyLock;
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::parts::is_schema;
-use super::text::Text;
-use super::{Document, MAX_FILES, MAX_TOTAL_BYTES, Part};
+use super::text::LoadedFile;
+use super::{Document, MAX_FILES, MAX_TOTAL_BYTES, NamedSchema};
 use crate::dialect::rewrite;
+use crate::draft::Draft;
 use crate::file::{self, Error};
 use crate::keyword::{descendants, entries};
-use crate::pointer::{child, steps};
-
-/// What a URI's fragment cannot hold.
-const UNSAFE: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'<')
-    .add(b'>')
-    .add(b'[')
-    .add(b'\\')
-    .add(b']')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
+use gpt_form::pointer::{child, steps};
 
 /// How many schemas one bundle may copy. Copies can overlap, so the files' size does not bound them.
 const MAX_COPIED: usize = 200_000;
@@ -87,7 +71,7 @@ impl Document {
     /// # Errors
     ///
     /// If a reference leads nowhere, or to a file that cannot be read, or past the limits.
-    pub fn bundle(&mut self, part: &Part) -> Result<Bundle, Error> {
+    pub fn bundle(&mut self, part: &NamedSchema) -> Result<Bundle, Error> {
         let root = Origin {
             file: 0,
             pointer: part.pointer.clone(),
@@ -117,9 +101,9 @@ impl Document {
     /// # Errors
     ///
     /// As [`bundle`](Self::bundle).
-    pub fn bundle_all(&mut self, parts: &[Part]) -> Result<Bundle, Error> {
+    pub fn bundle_all(&mut self, parts: &[NamedSchema]) -> Result<Bundle, Error> {
         let mut bundler = Bundler::new(self, None);
-        let root = |part: &Part| {
+        let root = |part: &NamedSchema| {
             bundler.define(
                 &part.name,
                 Origin {
@@ -168,7 +152,7 @@ impl Document {
                 format!("the references lead past the limit of {limit}"),
             ));
         }
-        self.files.push(Text::parse(&bytes, Some(&path))?);
+        self.files.push(LoadedFile::parse(&bytes, Some(&path))?);
         Ok(Some(self.files.len() - 1))
     }
 }
@@ -308,7 +292,7 @@ impl<'d> Bundler<'d> {
                 && !is_own
                 && let Some(target) = self.resolve(&from, reference)?
             {
-                *reference = format!("#{}", utf8_percent_encode(&self.place(target), UNSAFE));
+                *reference = crate::keyword::reference(&self.place(target));
             }
             Ok(())
         })?;
@@ -419,15 +403,9 @@ impl<'d> Bundler<'d> {
     }
 }
 
-impl Text {
+impl LoadedFile {
     fn id_keyword(&self) -> &'static str {
-        match self.json["$schema"]
-            .as_str()
-            .is_some_and(|it| it.contains("draft-04"))
-        {
-            true => "id",
-            false => "$id",
-        }
+        Draft::from_uri(&self.json["$schema"]).map_or("$id", Draft::id_keyword)
     }
 
     /// The address that a schema in this file gives itself.

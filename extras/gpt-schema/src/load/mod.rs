@@ -1,6 +1,6 @@
 //! Finds the schemas in the files that people keep.
 //!
-//! A [`Document`] is a file with those beside it that it refers to. Its [`Part`]s are the schemas in
+//! A [`Document`] is a file with those beside it that it refers to. Its [`NamedSchema`]s are the schemas in
 //! it, and a [`Bundle`] is one or more of them as a single schema that refers only to itself.
 
 mod bundle;
@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 pub use self::bundle::{Bundle, Origin};
-pub use self::parts::Part;
-use self::text::Text;
+pub use self::parts::NamedSchema;
+use self::text::LoadedFile;
 pub use self::text::json_at;
 use crate::file::{self, Error};
 
@@ -27,7 +27,7 @@ pub const MAX_TOTAL_BYTES: usize = 4 * file::MAX_BYTES;
 #[derive(Clone, Debug)]
 pub struct Document {
     /// The first is the one that was asked for.
-    files: Vec<Text>,
+    files: Vec<LoadedFile>,
     /// What followed the `#`.
     choice: Option<String>,
 }
@@ -60,7 +60,7 @@ impl Document {
     /// If the bytes are not what the extension says.
     pub fn parse(bytes: &[u8], path: Option<&Path>, choice: Option<&str>) -> Result<Self, Error> {
         Ok(Self {
-            files: vec![Text::parse(bytes, path)?],
+            files: vec![LoadedFile::parse(bytes, path)?],
             choice: choice.filter(|it| !it.is_empty()).map(str::to_owned),
         })
     }
@@ -80,7 +80,7 @@ impl Document {
     /// # Errors
     ///
     /// If there is none, with what could be chosen instead.
-    pub fn parts(&self) -> Result<Vec<Part>, Error> {
+    pub fn parts(&self) -> Result<Vec<NamedSchema>, Error> {
         let file = &self.files[0];
         parts::choose(file, self.choice.as_deref()).map_err(|cause| file.error(cause))
     }
@@ -90,8 +90,8 @@ impl Document {
     /// # Errors
     ///
     /// If there is none; or if there are several, with their names.
-    pub fn part(&self) -> Result<Part, Error> {
-        match <[Part; 1]>::try_from(self.parts()?) {
+    pub fn part(&self) -> Result<NamedSchema, Error> {
+        match <[NamedSchema; 1]>::try_from(self.parts()?) {
             Ok([part]) => Ok(part),
             Err(parts) => Err(self.files[0].error(format!(
                 "there are {} schemas here; {}",
@@ -116,7 +116,7 @@ impl Document {
 impl From<Value> for Document {
     fn from(json: Value) -> Self {
         Self {
-            files: vec![Text::new(json, String::new(), None)],
+            files: vec![LoadedFile::new(json, String::new(), None)],
             choice: None,
         }
     }

@@ -3,9 +3,9 @@
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::text::Text;
+use super::text::LoadedFile;
 use crate::keyword::{self, elements, entries};
-use crate::pointer::{child, steps};
+use gpt_form::pointer::{child, steps};
 
 /// Members that hold a schema, as MCP, OpenAI, Anthropic, Gemini, Ollama and a GPT address name them.
 const HOLDERS: &str = "inputSchema input_schema parameters parametersJsonSchema parameters_json_schema \
@@ -20,7 +20,7 @@ const MAX_SHOWN: usize = 20;
 
 /// A schema in a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
+pub struct NamedSchema {
     /// The name of its tool or component. It is empty if the schema is the whole document.
     pub name: String,
     /// Where it is.
@@ -29,7 +29,7 @@ pub struct Part {
     is_listed: bool,
 }
 
-impl Part {
+impl NamedSchema {
     /// Whether it is the arguments of a tool.
     pub fn is_arguments(&self) -> bool {
         let holder = steps(self.pointer.trim_end_matches("/json"))
@@ -48,7 +48,7 @@ impl Part {
 }
 
 /// The schemas in the wrapper at `pointer`. Each is the root of its own references.
-pub(super) fn wrapped(value: &Value, pointer: &str) -> Vec<Part> {
+pub(super) fn wrapped(value: &Value, pointer: &str) -> Vec<NamedSchema> {
     let mut parts = Vec::new();
     if !is_plainly_schema(value) {
         unwrap(value, pointer, "response", &mut parts);
@@ -56,7 +56,7 @@ pub(super) fn wrapped(value: &Value, pointer: &str) -> Vec<Part> {
     parts
 }
 
-fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
+fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<NamedSchema>) {
     let name = value["name"].as_str().unwrap_or(name);
     let known = parts.len();
     for (position, item) in elements(value).iter().enumerate() {
@@ -67,15 +67,15 @@ fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
         let pointer = child(pointer, key);
         if key == "inputSchema" && inner["json"].is_object() && !is_plainly_schema(inner) {
             // Bedrock's.
-            parts.push(Part::new(name, child(&pointer, "json")));
+            parts.push(NamedSchema::new(name, child(&pointer, "json")));
         } else if is_among(HOLDERS) && inner.is_object()
             || key == "s" && inner.is_boolean()
             || key == "format" && is_plainly_schema(inner)
         {
-            parts.push(Part::new(name, pointer));
+            parts.push(NamedSchema::new(name, pointer));
         } else if key == "outputSchema" && inner.is_object() {
-            let part = Part::new(&format!("{name}.output"), pointer);
-            parts.push(Part {
+            let part = NamedSchema::new(&format!("{name}.output"), pointer);
+            parts.push(NamedSchema {
                 is_listed: false,
                 ..part
             });
@@ -86,23 +86,24 @@ fn unwrap(value: &Value, pointer: &str, name: &str, parts: &mut Vec<Part>) {
     // OpenAI and Gemini let a function that takes nothing leave out its parameters.
     let is_function = value["type"] == "function" || pointer.contains("/function");
     if is_function && value["name"].is_string() && parts.len() == known {
-        parts.push(Part::new(name, child(pointer, "parameters")));
+        parts.push(NamedSchema::new(name, child(pointer, "parameters")));
     }
 }
 
 /// The schemas that a document defines by name. Their references count from the document's root.
-fn definitions(value: &Value, pointer: &str) -> Vec<Part> {
+fn definitions(value: &Value, pointer: &str) -> Vec<NamedSchema> {
     let mut parts = Vec::new();
     for place in ["/components/schemas", "/$defs", "/definitions"] {
         let defined = value.pointer(place).into_iter().flat_map(entries);
-        parts.extend(
-            defined.map(|(name, _)| Part::new(name, child(&format!("{pointer}{place}"), name))),
-        );
+        parts
+            .extend(defined.map(|(name, _)| {
+                NamedSchema::new(name, child(&format!("{pointer}{place}"), name))
+            }));
     }
     parts
 }
 
-pub(super) fn choose(file: &Text, choice: Option<&str>) -> Result<Vec<Part>, String> {
+pub(super) fn choose(file: &LoadedFile, choice: Option<&str>) -> Result<Vec<NamedSchema>, String> {
     let all = [file.wrapped.clone(), definitions(&file.json, "")].concat();
     let hint = || match all.is_empty() {
         true => String::new(),
@@ -124,7 +125,7 @@ pub(super) fn choose(file: &Text, choice: Option<&str>) -> Result<Vec<Part>, Str
     let mut found = own.map_or_else(
         || wrapped(value, &pointer),
         |it| {
-            vec![Part {
+            vec![NamedSchema {
                 is_listed: true,
                 ..it
             }]
@@ -136,7 +137,7 @@ pub(super) fn choose(file: &Text, choice: Option<&str>) -> Result<Vec<Part>, Str
         found = definitions(value, &pointer);
     }
     if found.is_empty() && (is_schema(value) || file.text.is_empty() && !value.is_object()) {
-        found.push(Part::new(&last_step, pointer.to_string()));
+        found.push(NamedSchema::new(&last_step, pointer.to_string()));
     }
     match found.is_empty() {
         true => Err(format!(
@@ -148,8 +149,8 @@ pub(super) fn choose(file: &Text, choice: Option<&str>) -> Result<Vec<Part>, Str
     }
 }
 
-pub(super) fn how_to_choose(file: &Text, parts: &[Part]) -> String {
-    let choice = |part: &Part| {
+pub(super) fn how_to_choose(file: &LoadedFile, parts: &[NamedSchema]) -> String {
+    let choice = |part: &NamedSchema| {
         let is_unique = parts.iter().filter(|it| it.name == part.name).count() == 1;
         let choice = if is_unique { &part.name } else { &part.pointer };
         choice.escape_debug().to_string()
@@ -167,7 +168,7 @@ pub(super) fn how_to_choose(file: &Text, parts: &[Part]) -> String {
     )
 }
 
-fn shown(file: &Text) -> String {
+fn shown(file: &LoadedFile) -> String {
     file.path
         .as_ref()
         .map_or("FILE".to_owned(), |it| it.display().to_string())

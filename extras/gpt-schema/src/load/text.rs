@@ -10,25 +10,25 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use serde_saphyr::{Location, Options, Spanned};
 
-use super::parts::{self, Part};
+use super::parts::{self, NamedSchema};
 use crate::file::{self, Error, MAX_BYTES, MAX_NESTING};
-use crate::pointer::steps;
+use gpt_form::pointer::steps;
 
 /// How many nodes a YAML file may have, with its aliases written out.
 const MAX_YAML_NODES: usize = 500_000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Text {
+pub(super) struct LoadedFile {
     pub json: Value,
     pub text: String,
     pub path: Option<PathBuf>,
     /// The same for every way of naming the file.
     pub real_path: Option<PathBuf>,
     /// The schemas in the wrappers that it has.
-    pub wrapped: Vec<Part>,
+    pub wrapped: Vec<NamedSchema>,
 }
 
-impl Text {
+impl LoadedFile {
     pub fn new(json: Value, text: String, path: Option<&Path>) -> Self {
         Self {
             wrapped: parts::wrapped(&json, ""),

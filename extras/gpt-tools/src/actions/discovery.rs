@@ -4,7 +4,11 @@ use gpt_runtime::Form;
 use serde::Serialize;
 
 use super::{Place, request_schema};
-use crate::{Call, Tool, ToolError, members::quote, schema::Object};
+use crate::{
+    Call, Tool, ToolError,
+    members::quote,
+    schema::{self, Object},
+};
 
 #[derive(Form)]
 #[form(root)]
@@ -49,7 +53,7 @@ async fn describe<S>(call: Call<S>, query: Query) -> Result<Catalogue, ToolError
         .map(|tool| Target {
             name: tool.name.clone(),
             description: tool.description.clone(),
-            input_schema: request_schema(tool),
+            input_schema: schema::parse(&request_schema(tool).to_string()),
         })
         .collect();
     match query.tool {

@@ -124,22 +124,18 @@ fn envelope() -> Value {
 /// A tool's form as a part of the document, where `#/$defs` would point at the document's root.
 fn embed(tool: &Definition, components: &mut Object) -> Value {
     let mut form = request_schema(tool);
-    schema::visit(&mut form, &mut |schema| {
-        if let Some(Value::String(text)) = schema.get_mut("description") {
-            text.truncate(schema::shorten(text, MAX_DESCRIPTION).len());
-        }
-        if let Some(Value::String(reference)) = schema.get_mut("$ref")
-            && let Some(key) = schema::referent(reference)
-        {
-            *reference = format!("{COMPONENTS}{}", component_name(tool, &key));
-        }
-    });
-    if let Some(Value::Object(definitions)) = form.shift_remove("$defs") {
-        for (key, schema) in definitions {
-            components.insert(component_name(tool, &key), schema);
-        }
+    for text in form
+        .nodes
+        .iter_mut()
+        .filter_map(|it| it.description.as_mut())
+    {
+        text.truncate(schema::shorten(text, MAX_DESCRIPTION).len());
     }
-    form.into()
+    let reference = |name: &str| format!("{COMPONENTS}{}", component_name(tool, name));
+    let tree = |id| Value::from(schema::parse(&form.schema(id, &reference)));
+    let definitions = form.definitions().into_iter();
+    components.extend(definitions.map(|(id, name)| (component_name(tool, name), tree(id))));
+    tree(form.root)
 }
 
 /// A component's name may hold only ASCII letters, digits and `._-`, and a Rust type's may hold more.
@@ -181,9 +177,13 @@ fn check_long_descriptions(direct: &[&Definition], problems: &mut Problems) {
 fn check_stray_files_member(toolbox: &Toolbox, problems: &mut Problems) {
     let member = files::MEMBER;
     for tool in toolbox.definitions() {
-        let form = Value::from(schema::parse(tool.input_schema));
+        let form = schema::typed(tool.input_schema);
         if Place::of(tool).is_some()
-            && form["properties"].get(member).is_some()
+            && form[form.root]
+                .kind
+                .members()
+                .iter()
+                .any(|it| it.name == member)
             && tool.files_member() != Some(member)
         {
             let problem = format!(

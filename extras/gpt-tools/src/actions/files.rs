@@ -1,16 +1,11 @@
 //! The Action host's names for files, in the document and in a request.
 
-use serde_json::Value;
-
-use crate::{
-    File,
-    schema::{self, Object},
-};
+use gpt_form::{Form, Id, Kind, List};
 
 /// The only member into which the Action host puts files.
 pub(crate) const MEMBER: &str = "openaiFileIdRefs";
 
-/// Each member of a [`File`], and what the Action host calls it.
+/// Each member of a [`File`](crate::File), and what the Action host calls it.
 const NAMES: [(&str, &str); 4] = [
     ("download_url", "download_link"),
     ("file_id", "id"),
@@ -18,38 +13,52 @@ const NAMES: [(&str, &str); 4] = [
     ("mime_type", "mime_type"),
 ];
 
+/// The list in the root's `member`, if its items have the members of a file.
+pub(crate) fn list<'a>(form: &'a Form, member: &str) -> Option<(Id, &'a List)> {
+    let id = form[form.root]
+        .kind
+        .members()
+        .iter()
+        .find(|it| it.name == member)?
+        .value;
+    let Kind::List(list) = &form[id].kind else {
+        return None;
+    };
+    let file = crate::schema::typed(<crate::File as gpt_runtime::Root>::SCHEMA);
+    let members = |form: &Form, id| {
+        let members = form[form.resolve(id)].kind.members().iter();
+        Vec::from_iter(members.map(|it| (it.name.clone(), form.schema(it.value, &str::to_owned))))
+    };
+    (members(form, list.item) == members(&file, file.root)).then_some((id, list))
+}
+
 /// Gives the list of files in `member`, and the members of its items, the host's names.
-pub(super) fn overlay(form: &mut Object, member: &str) {
-    let mut file = schema::parse(<File as gpt_runtime::Root>::SCHEMA);
-    for (ours, theirs) in NAMES {
-        rename(&mut file, ours, theirs);
-    }
-    form["properties"][member]["items"] = file.into();
-    rename(form, member, MEMBER);
+pub(super) fn overlay(form: &mut Form, member: &str) {
+    let (id, list) = list(form, member).expect("`check_bad_files` has found it");
+    let (list, mut file) = (list.clone(), form[form.resolve(list.item)].clone());
+    NAMES
+        .iter()
+        .for_each(|(ours, theirs)| rename(&mut file.kind, ours, theirs));
+    let item = form.add(file.description, file.kind);
+    form.nodes[id.0].kind = Kind::List(List { item, ..list });
+    rename(&mut form.nodes[form.root.0].kind, member, MEMBER);
 }
 
-/// Renames a member of an object's schema, keeping its place.
-fn rename(object: &mut Object, old: &str, new: &str) {
-    if let Some(Value::Object(properties)) = object.get_mut("properties")
-        && let Some(place) = properties.keys().position(|name| name == old)
-        && let Some(schema) = properties.shift_remove(old)
+fn rename(object: &mut Kind, old: &str, new: &str) {
+    if let Kind::Struct(members) = object
+        && let Some(member) = members.iter_mut().find(|it| it.name == old)
     {
-        properties.shift_insert(place, new.to_owned(), schema);
-    }
-    if let Some(Value::Array(required)) = object.get_mut("required")
-        && let Some(name) = required.iter_mut().find(|name| *name == old)
-    {
-        *name = new.into();
+        member.name = new.to_owned();
     }
 }
 
-/// Rewrites a request so that its files are in `member`, under [`File`]'s names.
+/// Rewrites a request so that its files are in `member`, under [`File`](crate::File)'s names.
 ///
 /// Only names change. Values are copied as written and repeats are kept, so the tool's form still
 /// judges all that the host sent.
 #[cfg(feature = "axum08")]
 pub(crate) fn translate(arguments: &[u8], member: &str) -> Result<String, String> {
-    use serde_json::value::RawValue;
+    use serde_json::{Value, value::RawValue};
 
     use crate::members::{Members, quote};
 

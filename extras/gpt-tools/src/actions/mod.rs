@@ -6,10 +6,7 @@ pub(crate) mod files;
 
 use url::Url;
 
-use crate::{
-    ActionException, Definition, SetupError, Toolbox,
-    schema::{self, Object},
-};
+use crate::{ActionException, Definition, SetupError, Toolbox, schema};
 
 /// The one generic operation, through which long-tail tools are called.
 pub(crate) const GATEWAY: &str = "call_runtime_tool";
@@ -40,8 +37,8 @@ impl Place {
 }
 
 /// A tool's form, with its files member as the Action host writes it.
-fn request_schema(tool: &Definition) -> Object {
-    let mut form = schema::parse(tool.input_schema);
+fn request_schema(tool: &Definition) -> gpt_form::Form {
+    let mut form = schema::typed(tool.input_schema);
     if let Some(member) = &tool.files {
         files::overlay(&mut form, member);
     }

@@ -2,7 +2,7 @@
 
 use super::{Body, Field, Item, ItemId, Ty};
 use crate::schema::limits::MAX_TYPE_NESTING;
-use crate::schema::report::Notes;
+use gpt_schema::tighten::report::Notes;
 
 /// The size, in machine words, above which a value is held in a box, so that nesting cannot
 /// multiply sizes until they overflow the stack.

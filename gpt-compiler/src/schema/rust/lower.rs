@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::names::{self, Names};
 use super::{Body, Field, Fields, Item, ItemId, Presence, Ty};
-use crate::schema::model::{BranchId, Member, Model, Shape, Slot};
-use crate::schema::scalar::Scalar;
-use crate::schema::source::{NodeId, Source};
+use gpt_schema::tighten::bounded::{Bounded, BranchId, BranchKind, Member, Slot};
+use gpt_schema::tighten::scalar::Scalar;
+use gpt_schema::tighten::source::{NodeId, Source};
 
 /// How many collections nest in one type expression. The next gets a name, which also ends any cycle.
 const MAX_INLINE: usize = 3;
 
 /// The items of a model, breadth first, so that the outer types get the shorter names.
-pub fn lower(source: &Source, model: &Model, roots: &[String], names: &mut Names) -> Vec<Item> {
+pub fn lower(source: &Source, model: &Bounded, roots: &[String], names: &mut Names) -> Vec<Item> {
     let mut lowering = Lowering {
         source,
         model,
@@ -32,7 +32,7 @@ pub fn lower(source: &Source, model: &Model, roots: &[String], names: &mut Names
         }
         // A root that only refers to another leaves the mentions to that one.
         let is_alias = union.subject != node && source.roots.contains(&union.subject);
-        if !is_alias && model.sole_shape(*slot) != Some(&Shape::FreeForm) {
+        if !is_alias && model.sole_shape(*slot) != Some(&BranchKind::FreeForm) {
             lowering
                 .known
                 .insert(lowering.key(union.subject, &union.branches), id);
@@ -82,7 +82,7 @@ impl Hint {
 
 pub struct Lowering<'a> {
     pub source: &'a Source,
-    pub model: &'a Model,
+    pub model: &'a Bounded,
     names: &'a mut Names,
     /// The names of definitions, which no other type may take first.
     reserved: BTreeSet<String>,
@@ -116,7 +116,7 @@ impl Lowering<'_> {
             return Ty::Bool;
         }
         let key = self.key(subject, branches);
-        let is_free_form = self.model[branches[0]].shape == Shape::FreeForm;
+        let is_free_form = self.model[branches[0]].shape == BranchKind::FreeForm;
         if let &[only] = branches
             && self.source[subject].name.is_none()
             && !is_free_form
@@ -142,7 +142,7 @@ impl Lowering<'_> {
         let is_shared = |id: BranchId| {
             matches!(
                 self.model[id].shape,
-                Shape::Struct(_) | Shape::Tuple(_) | Shape::FreeForm
+                BranchKind::Struct(_) | BranchKind::Tuple(_) | BranchKind::FreeForm
             )
         };
         match *branches {
@@ -153,22 +153,22 @@ impl Lowering<'_> {
 
     pub fn is_bool(&self, branches: &[BranchId]) -> bool {
         let is_bool =
-            |&id: &BranchId| matches!(self.model[id].shape, Shape::Value(Scalar::Bool(_)));
+            |&id: &BranchId| matches!(self.model[id].shape, BranchKind::Value(Scalar::Bool(_)));
         branches.len() == 2 && branches.iter().all(is_bool)
     }
 
     fn inline(&mut self, branch: BranchId, hint: &Hint, nesting: usize) -> Option<Ty> {
         let part = |name| Hint::new(name, &hint.parent);
         Some(match self.model[branch].shape {
-            Shape::Leaf(ref leaf) => Ty::Leaf(leaf.clone()),
-            Shape::FreeForm => Ty::FreeForm,
-            Shape::List { item, size, unique } if nesting < MAX_INLINE => {
+            BranchKind::Leaf(ref leaf) => Ty::Leaf(leaf.clone()),
+            BranchKind::FreeForm => Ty::FreeForm,
+            BranchKind::List { item, size, unique } if nesting < MAX_INLINE => {
                 let item = self
                     .slot(item, &part(names::singular(&hint.name)), nesting + 1)
                     .into();
                 Ty::List { item, size, unique }
             }
-            Shape::Map { key, value, size } if nesting < MAX_INLINE => Ty::Map {
+            BranchKind::Map { key, value, size } if nesting < MAX_INLINE => Ty::Map {
                 key: self
                     .slot(key, &part(format!("{}Key", hint.name)), nesting + 1)
                     .into(),
@@ -189,8 +189,8 @@ impl Lowering<'_> {
             return self.union(branches, name);
         };
         match &self.model[only].shape {
-            Shape::Struct(members) => Body::Struct(self.fields(members.iter(), name)),
-            Shape::Tuple(slots) => {
+            BranchKind::Struct(members) => Body::Struct(self.fields(members.iter(), name)),
+            BranchKind::Tuple(slots) => {
                 let hint = Hint::new(format!("{name}Item"), "");
                 let fields = slots
                     .iter()
@@ -213,7 +213,7 @@ impl Lowering<'_> {
         let field = |member: &Member| {
             let (ty, doc) = self.member(member, parent);
             let holds_null = member.slot.nullable
-                || self.model.sole_shape(member.slot) == Some(&Shape::FreeForm);
+                || self.model.sole_shape(member.slot) == Some(&BranchKind::FreeForm);
             let (presence, ty) = match ty {
                 ty if member.required => (Presence::Required, ty),
                 ty @ (Ty::Null | Ty::Option(_)) => (Presence::Default, ty),

@@ -7,8 +7,8 @@ mod size;
 mod syntax;
 mod unions;
 
-use super::model::{Leaf, Size};
-use super::scalar::Scalar;
+use gpt_schema::tighten::bounded::{Leaf, Size};
+use gpt_schema::tighten::scalar::Scalar;
 
 pub(super) use cycles::break_cycles;
 pub(super) use lower::lower;

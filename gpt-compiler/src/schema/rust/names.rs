@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use crate::schema::scalar::{Number, Scalar};
+use gpt_schema::tighten::scalar::{Number, Scalar};
 
 /// How much of a long name is kept, in bytes.
 const MAX_LEN: usize = 48;

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Body, Field, Item, ItemId, Presence, Tagging, Ty};
 use crate::schema::limits::{MAX_INSTANCES, MAX_SIZE, MAX_TYPES};
-use crate::schema::model::Leaf;
-use crate::schema::report::Notes;
-use crate::schema::scalar::Scalar;
+use gpt_schema::tighten::bounded::Leaf;
+use gpt_schema::tighten::report::Notes;
+use gpt_schema::tighten::scalar::Scalar;
 
 pub fn check_sizes(items: &[Item], roots: usize, depth: u32, notes: &mut Notes) {
     let reach = Vec::from_iter(items.iter().map(|_| OnceCell::new()));

@@ -7,8 +7,8 @@ use syn::{Ident, parse_quote};
 use super::{Body, Field, Item, Presence, Tagging, Ty, Variant};
 use crate::parse::case::{CASES, Case};
 use crate::schema::Tighten;
-use crate::schema::model::{Leaf, Size};
-use crate::schema::scalar::{MAX_SAFE, Number, Scalar};
+use gpt_schema::tighten::bounded::{Leaf, Size};
+use gpt_schema::tighten::scalar::{MAX_SAFE, Number, Scalar};
 
 pub fn to_syntax(items: &[Item], roots: usize, limits: Tighten) -> Vec<syn::Item> {
     let writer = Writer { items, limits };

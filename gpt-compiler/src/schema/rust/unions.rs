@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::lower::{Hint, Lowering};
 use super::names::{self, Names};
 use super::{Body, Field, Tagging, Variant};
-use crate::schema::model::{BranchId, Leaf, Member, Shape};
-use crate::schema::scalar::Scalar;
-use crate::schema::source::NodeId;
+use gpt_schema::tighten::bounded::{BranchId, BranchKind, Leaf, Member};
+use gpt_schema::tighten::scalar::Scalar;
+use gpt_schema::tighten::source::NodeId;
 
 impl<'a> Lowering<'a> {
     pub(super) fn union(&mut self, branches: &[BranchId], name: &str) -> Body {
@@ -31,14 +31,14 @@ impl<'a> Lowering<'a> {
 
     fn members(&self, id: BranchId) -> Option<&'a [Member]> {
         match &self.model[id].shape {
-            Shape::Struct(members) => Some(members),
+            BranchKind::Struct(members) => Some(members),
             _ => None,
         }
     }
 
     fn value(&self, id: BranchId) -> Option<&'a Scalar> {
         match &self.model[id].shape {
-            Shape::Value(value) => Some(value),
+            BranchKind::Value(value) => Some(value),
             _ => None,
         }
     }
@@ -47,7 +47,9 @@ impl<'a> Lowering<'a> {
     fn tag_value(&self, id: BranchId, tag: &str) -> Option<&'a Scalar> {
         let member = self.members(id)?.iter().find(|it| *it.name == *tag)?;
         match self.model.sole_shape(member.slot)? {
-            Shape::Value(value @ Scalar::Text(_)) if member.required && !member.slot.nullable => {
+            BranchKind::Value(value @ Scalar::Text(_))
+                if member.required && !member.slot.nullable =>
+            {
                 Some(value)
             }
             _ => None,
@@ -149,7 +151,9 @@ impl<'a> Lowering<'a> {
                 .or_else(titled)
                 .unwrap_or_else(|| self.describe(group, &uses));
             let hint = match self.model[group[0]].shape {
-                Shape::List { .. } | Shape::Map { .. } => Hint::new(parent.to_owned(), ""),
+                BranchKind::List { .. } | BranchKind::Map { .. } => {
+                    Hint::new(parent.to_owned(), "")
+                }
                 _ => Hint::new(format!("{parent}{name}"), ""),
             };
             let fields = vec![Field::unnamed(self.ty(subject, group, &hint, 0))];
@@ -171,7 +175,9 @@ impl<'a> Lowering<'a> {
         let (bools, values): (Vec<_>, Vec<_>) = values.into_iter().partition(is_bool);
         let (structs, mut rest): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|&id| self.members(id).is_some());
-        rest.sort_by_key(|&id| !matches!(self.model[id].shape, Shape::Leaf(Leaf::Integer { .. })));
+        rest.sort_by_key(|&id| {
+            !matches!(self.model[id].shape, BranchKind::Leaf(Leaf::Integer { .. }))
+        });
 
         let mut groups = vec![bools, values];
         groups.extend(rest.into_iter().map(|id| vec![id]));
@@ -187,20 +193,20 @@ impl<'a> Lowering<'a> {
     /// Names a variant for what it holds; a struct for the required member that fewest others have.
     fn describe(&self, group: &[BranchId], uses: &BTreeMap<&str, usize>) -> String {
         let name = match &self.model[group[0]].shape {
-            Shape::Value(Scalar::Bool(_)) => "Boolean",
-            Shape::Value(_) => "Known",
-            Shape::Leaf(Leaf::Integer { .. }) => "Integer",
-            Shape::Leaf(Leaf::Float { .. }) => "Number",
-            Shape::Leaf(Leaf::Text { format, .. }) => {
+            BranchKind::Value(Scalar::Bool(_)) => "Boolean",
+            BranchKind::Value(_) => "Known",
+            BranchKind::Leaf(Leaf::Integer { .. }) => "Integer",
+            BranchKind::Leaf(Leaf::Float { .. }) => "Number",
+            BranchKind::Leaf(Leaf::Text { format, .. }) => {
                 let name = format.and_then(|it| names::camel(it.name()));
                 return name.unwrap_or_else(|| "String".to_owned());
             }
-            Shape::List { size, .. } if size.max == 0 => "Empty",
-            Shape::List { .. } => "List",
-            Shape::Tuple(_) => "Tuple",
-            Shape::Map { .. } => "Map",
-            Shape::FreeForm => "Any",
-            Shape::Struct(members) => {
+            BranchKind::List { size, .. } if size.max == 0 => "Empty",
+            BranchKind::List { .. } => "List",
+            BranchKind::Tuple(_) => "Tuple",
+            BranchKind::Map { .. } => "Map",
+            BranchKind::FreeForm => "Any",
+            BranchKind::Struct(members) => {
                 let required = members.iter().filter(|it| it.required);
                 let telling = required.min_by_key(|it| uses.get(&*it.name));
                 let is_one_of_several = group.len() == 1 && uses.len() > members.len().min(1);

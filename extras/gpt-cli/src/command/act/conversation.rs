@@ -1,14 +1,13 @@
 //! What a model is told.
 
 use gpt_extract::ask::{Ask, Message, Role};
-use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
 const REQUEST: &str = "Write your contribution now, as JSON.";
 
 /// Keeps only the text of `p` and `m`, so that an address can set nothing else in a request.
 pub fn opening<'a>(arrival: &Value, prompt: Option<&str>) -> Ask<'a> {
-    let ask = Ask::new(prompt.unwrap_or(REQUEST)).show_schema(false);
+    let ask = Ask::new(prompt.unwrap_or(REQUEST));
     let mut ask = ask.message(Role::System, arrival["p"].as_str().unwrap_or_default());
     for message in arrival["m"].as_array().into_iter().flatten() {
         let role = match message["role"].as_str() {
@@ -23,15 +22,6 @@ pub fn opening<'a>(arrival: &Value, prompt: Option<&str>) -> Ask<'a> {
         };
     }
     ask
-}
-
-/// For runtimes that hold the model to a form without showing it.
-pub fn explanation(form: &PublishedForm) -> String {
-    format!(
-        "Answer with one JSON value of this shape. Ranges are lengths, counts or values.\n{}{}",
-        form.review().outline,
-        form.descriptions()
-    )
 }
 
 fn to_json(message: &Message) -> Value {

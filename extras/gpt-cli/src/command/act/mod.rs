@@ -12,7 +12,6 @@ mod progress;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use gpt_review::PublishedForm;
 use reqwest::Url;
 use serde_json::{Value, json};
 
@@ -20,7 +19,7 @@ use super::Status;
 use crate::{body, http, source::Source, terminal};
 use address::{Address, Outcome};
 
-/// Have a model write a body for an address, check it, and post it unchanged
+/// Have a model write a body for an address, check it, and post it
 #[derive(clap::Args)]
 #[command(after_help = "\
 The address's reply goes to standard output, and progress to standard error. Exits 0 if the act is
@@ -101,12 +100,12 @@ impl Args {
         }
         let mut address = Address::new(&self.url, challenge::policy(&self.answer)?)?;
         let arrival = address.arrive().await?;
-        let form = arrival.checkable_form()?;
+        let checker = arrival.checker()?;
         terminal::note(format_args!("arrived at {}", http::shown(&self.url)));
 
         let body = match (&self.body, self.with) {
-            (Some(path), _) => checked(&form, Source::read(path)?),
-            (None, Some(runtime)) => model::generate(&self, runtime, &arrival, &form).await?,
+            (Some(path), _) => checked(&checker, Source::read(path)?),
+            (None, Some(runtime)) => model::generate(&self, runtime, &arrival, &checker).await?,
             (None, None) => bail!("name a model's runtime with --with, or a file with --body"),
         };
         let report = |outcome: &str, body: Option<&[u8]>, reply: Option<&http::Reply>| {
@@ -177,8 +176,8 @@ impl Args {
     }
 }
 
-fn checked(form: &PublishedForm, source: Source) -> Option<Vec<u8>> {
-    let verdict = body::check(form, &source.bytes);
+fn checked(checker: &body::Checker, source: Source) -> Option<Vec<u8>> {
+    let verdict = checker.check(&source.bytes);
     verdict
         .map_err(|fault| terminal::note(fault.shown_in(&source)))
         .ok()?;

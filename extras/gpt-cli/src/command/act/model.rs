@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 use futures_util::{TryStreamExt, stream};
-use gpt_extract::ask::{self, Cause, ClientError, FailureKind, Genai, Reply, Request, Role};
-use gpt_review::{Consumer, PublishedForm};
+use gpt_extract::ask::{self, Cause, ClientError, FailureKind, Genai, Reply, Request};
+use gpt_review::Consumer;
 
 use super::{Args, Runtime, chat, conversation, deadline::Deadline, program, progress::Reporter};
-use crate::{body, command::view::warn_of_failures, form::Document, terminal};
+use crate::{body::Checker, command::view::warn_of_failures, form::Document, terminal};
 
-struct Model<'a> {
+struct Writer<'a> {
     args: &'a Args,
     runner: Runner,
-    /// What the runtime gets in place of the form.
-    view: PublishedForm,
+    /// Who may read the schema. The library fits a form to the first.
+    consumers: Vec<Consumer>,
 }
 
 enum Runner {
@@ -26,9 +26,9 @@ pub async fn generate(
     args: &Args,
     runtime: Runtime,
     arrival: &Document,
-    form: &PublishedForm,
+    checker: &Checker,
 ) -> Result<Option<Vec<u8>>> {
-    let view = view(args, runtime, form)?;
+    let consumers = consumers(args, runtime);
     let runner = match runtime {
         Runtime::Ollama | Runtime::Openai => {
             Runner::Chat(chat::client(args, runtime).await?.into())
@@ -36,24 +36,48 @@ pub async fn generate(
         Runtime::Claude => Runner::Claude,
         Runtime::Codex => Runner::Codex,
     };
-    let mut ask = conversation::opening(arrival.json(), args.prompt.as_deref());
-    if let Runner::Chat(_) = runner {
-        ask = ask.message(Role::System, conversation::explanation(form));
-    }
+    let ask = conversation::opening(arrival.json(), args.prompt.as_deref());
     let mut reporter = Reporter::new(args.tries);
     let ask = ask
         .tries(args.tries.into())
         .repair(false)
+        // The commands show their model the schema themselves.
+        .show_schema(matches!(runner, Runner::Chat(_)))
         .retry_to_fit(args.cut_to_fit)
         .watch(move |it| reporter.tell(it));
 
-    let (model, schema) = (Model { args, runner, view }, form.schema().to_string());
-    let answer = match arrival.extractor() {
-        Ok(extractor) => extractor.ask(model, ask).await.map(|it| it.json),
-        // An address may publish any schema, and not only one of our dialect.
-        Err(_) => {
-            let judge = |text: &str| body::check(form, text.as_bytes()).map_err(|it| it.message);
-            ask.judged_by(model, &schema, judge).await.map(|it| it.json)
+    let answer = match checker {
+        Checker::Form(extractor) => {
+            let extractor = if args.cut_to_fit {
+                extractor.clone().cut_to_fit()
+            } else {
+                extractor.clone()
+            };
+            let writer = Writer {
+                args,
+                runner,
+                consumers,
+            };
+            extractor.ask(writer, ask).await.map(|it| it.json)
+        }
+        // An address may publish any schema, and only a form can be reshaped.
+        Checker::Foreign(form) => {
+            let mut view = form.view(consumers[0]);
+            if !args.cut_to_fit {
+                gpt_schema::consumer::let_overruns_show(&mut view, &consumers);
+            }
+            if let [only] = consumers[..] {
+                warn_of_failures(&view.clone().try_into()?, only);
+            }
+            let writer = Writer {
+                args,
+                runner,
+                consumers,
+            };
+            let judge = |text: &str| checker.check(text.as_bytes()).map_err(|it| it.message);
+            ask.judged_by(writer, &view.to_string(), judge)
+                .await
+                .map(|it| it.json)
         }
     };
     let error = match answer {
@@ -90,10 +114,13 @@ pub async fn generate(
     Ok(None)
 }
 
-impl ask::Model for Model<'_> {
+impl ask::Model for Writer<'_> {
     async fn reply(&mut self, mut request: Request) -> Result<Reply, ClientError> {
         let deadline = Deadline::after(self.args.timeout);
-        let (model, form) = (self.args.model.as_deref(), self.view.schema());
+        let (model, form) = (self.args.model.as_deref(), &mut request.schema.parse()?);
+        for &other in &self.consumers[1..] {
+            *form = gpt_schema::consumer::view(form, other);
+        }
         request.schema = form.to_string();
         let writing = async {
             match &mut self.runner {
@@ -103,6 +130,10 @@ impl ask::Model for Model<'_> {
             }
         };
         terminal::patiently(deadline.bound(writing)).await
+    }
+
+    fn consumer(&self) -> Option<Consumer> {
+        Some(self.consumers[0])
     }
 }
 
@@ -114,32 +145,14 @@ fn within(deadline: Deadline, reply: Reply) -> Reply {
     }))
 }
 
-/// The form as the runtime can take it. Bodies are still checked against the real one.
-fn view(args: &Args, runtime: Runtime, form: &PublishedForm) -> Result<PublishedForm> {
-    let consumer = match runtime {
-        Runtime::Ollama => Consumer::Ollama,
-        Runtime::Claude => Consumer::Claude,
-        Runtime::Openai | Runtime::Codex => Consumer::OpenAi,
-    };
-    let mut consumers = vec![consumer];
-    let is_unknown = runtime == Runtime::Openai && args.endpoint.is_some();
-    if is_unknown {
-        // It may be either of these, and a stranger's form must not crash it.
-        consumers.extend([Consumer::LlamaCpp, Consumer::Ollama]);
+fn consumers(args: &Args, runtime: Runtime) -> Vec<Consumer> {
+    match runtime {
+        Runtime::Ollama => vec![Consumer::Ollama],
+        Runtime::Claude => vec![Consumer::Claude],
+        // It may be any of these, and a stranger's form must not crash it.
+        Runtime::Openai if args.endpoint.is_some() => {
+            vec![Consumer::OpenAi, Consumer::LlamaCpp, Consumer::Ollama]
+        }
+        Runtime::Openai | Runtime::Codex => vec![Consumer::OpenAi],
     }
-    let mut view = form.view(consumer);
-    for &other in &consumers[1..] {
-        view = PublishedForm::try_from(view)?.view(other);
-    }
-    if view != *form.schema() {
-        terminal::note("the model gets a looser form, as its runtime cannot take every bound");
-    }
-    if !args.cut_to_fit {
-        gpt_schema::consumer::let_overruns_show(&mut view, &consumers);
-    }
-    let view = view.try_into()?;
-    if !is_unknown {
-        warn_of_failures(&view, consumer);
-    }
-    Ok(view)
 }

@@ -3,7 +3,7 @@
 use gpt_review::PublishedForm;
 use serde_json::{Value, json};
 
-use crate::body::Judge;
+use crate::body::Checker;
 
 /// A body, after what it is in words.
 pub type Miss = (String, Vec<u8>);
@@ -88,8 +88,8 @@ pub fn repeated(valid: &Value) -> Vec<Miss> {
 /// One body for each sort of edit that makes `valid` fail the form.
 pub fn rejected(form: &PublishedForm, valid: &Value) -> Vec<Miss> {
     // Such a form fails every body here, though the address may accept some.
-    let judge = Judge::of(form);
-    if matches!(judge, Judge::Foreign(_)) && form.ensure_checkable().is_err() {
+    let checker = Checker::of(form);
+    if matches!(checker, Checker::Foreign(_)) && form.ensure_checkable().is_err() {
         return Vec::new();
     }
     let parts = parts(valid);
@@ -97,7 +97,7 @@ pub fn rejected(form: &PublishedForm, valid: &Value) -> Vec<Miss> {
         parts.iter().rev().take(200).find_map(|(pointer, part)| {
             let mut body = valid.clone();
             *body.pointer_mut(pointer)? = edit(part)?;
-            judge.verdict(body.to_string().as_bytes()).faults.first()?;
+            checker.check(body.to_string().as_bytes()).err()?;
             Some((
                 format!("{what} at {}", place(pointer)),
                 body.to_string().into(),
@@ -124,7 +124,7 @@ fn parts(whole: &Value) -> Vec<(String, &Value)> {
             found.push((format!("{pointer}/{index}"), item));
         }
         for (name, member) in value.as_object().into_iter().flatten() {
-            found.push((gpt_schema::pointer::child(&pointer, name), member));
+            found.push((gpt_form::pointer::child(&pointer, name), member));
         }
         next += 1;
     }

@@ -117,7 +117,9 @@ impl Args {
         let form = form.with_context(|| format!("cannot probe {}", http::shown(&self.url)))?;
         if let Some(form) = form {
             if let Some(given) = &given {
-                body::check(&form, &given.bytes).map_err(|fault| anyhow!(fault.shown_in(given)))?;
+                body::Checker::of(&form)
+                    .check(&given.bytes)
+                    .map_err(|fault| anyhow!(fault.shown_in(given)))?;
             }
             let sample = || form.samples(0).next().map(|it| it.to_string().into_bytes());
             probe

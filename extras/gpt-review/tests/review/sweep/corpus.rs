@@ -3,8 +3,8 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use fastrand::Rng;
+use gpt_form::format::Format;
 use gpt_review::PublishedForm;
-use gpt_schema::format::Format;
 use serde_json::{Value, json};
 
 use crate::object;
