@@ -11,7 +11,7 @@ package, = (p for p in json.load(sys.stdin)["packages"] if p["name"] == sys.argv
 print(*(name for name in package["features"] if name != "default"))' "$1"
 }
 
-for package in gpt-runtime gpt-compiler gpt-schema gpt-extract gpt-challenge gpt-tools; do
+for package in gpt-form gpt-runtime gpt-compiler gpt-schema gpt-extract gpt-challenge gpt-tools; do
     for feature in "" $(features "$package"); do
         echo "$package: ${feature:-no feature}"
         cargo clippy --quiet --locked --package "$package" \

@@ -55,6 +55,8 @@ pub struct Machine<O = ()> {
     runs: Runs,
     /// The names or unique items so far, of each array or object that needs them.
     seen: Seen,
+    /// Whether it has been saved, so that what has closed may be open again.
+    may_undo: bool,
     pub observer: O,
 }
 
@@ -165,6 +167,7 @@ impl<O: Observer> Machine<O> {
             string: Reading::default(),
             runs: Runs::default(),
             seen: Seen::default(),
+            may_undo: false,
             observer,
         }
     }
@@ -428,6 +431,9 @@ impl<O: Observer> Machine<O> {
         };
         if !self.keep(is_whole) {
             return Err(Refusal::Short);
+        }
+        if self.top.remembers && !self.may_undo {
+            self.seen.forget_from(start);
         }
         self.top = self.outer.pop().expect("the body itself has no closer");
         let mut kept = first;

@@ -44,6 +44,12 @@ impl Seen {
         is_new
     }
 
+    /// Forgets the last strings, as far back as their owners begin at `start` or later.
+    pub fn forget_from(&mut self, start: usize) {
+        let kept = self.log.iter().rposition(|it| it.0 < start);
+        self.truncate(kept.map_or(0, |last| last + 1));
+    }
+
     /// Forgets all but the first `len`.
     pub fn truncate(&mut self, len: usize) {
         for (position, (owner, span)) in self.log.drain(len..).enumerate().rev() {

@@ -16,7 +16,8 @@ pub struct Checkpoint {
 }
 
 impl Machine {
-    pub fn save(&self, point: &mut Checkpoint) {
+    pub fn save(&mut self, point: &mut Checkpoint) {
+        self.may_undo = true;
         let string = &self.string;
         (point.at, point.start, point.seen) = (self.at, self.start, self.seen.len());
         point.state = Some((

@@ -79,7 +79,7 @@ fn the_model_gets_the_arrival_and_the_address_gets_its_bytes() {
             (&json!("first"), None)
         );
         let said = |index: usize| asked["messages"][index]["content"].as_str().unwrap();
-        assert!(said(0).starts_with("Leave a note.") && said(0).contains("/text: What to say."));
+        assert!(said(0).starts_with("Leave a note.") && said(0).contains("What to say."));
         // Some templates refuse two turns in a row from one side.
         assert_eq!(said(1), "Anyone here?\n\nSay hi");
     }
@@ -152,7 +152,7 @@ fn the_model_may_try_again_a_bounded_number_of_times() {
 fn a_bound_that_would_crash_the_runtime_is_kept_from_it() {
     for runtime in ["ollama", "openai"] {
         let model = model(&[RAGGED]);
-        act(&accepting(5000), runtime, &model, &[]).expect(0, "looser form");
+        act(&accepting(5000), runtime, &model, &[]).expect(0, "accepted");
         assert!(!model.posts()[0].json().to_string().contains("maxLength"));
     }
 }

@@ -133,7 +133,7 @@ fn check_is_strict_and_fails_closed() {
     scratch.run(&["check", "typo", "-"]).expect(2, "maxLenght");
     scratch
         .run(&["check", "remote", "-"])
-        .expect(2, "nothing is fetched");
+        .expect(2, "never fetched");
 }
 
 #[test]

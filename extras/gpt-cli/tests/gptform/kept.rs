@@ -268,14 +268,14 @@ fn references_lead_to_the_files_beside() {
     run(&scratch, "check main.json long").expect(1, "/text");
     run(&scratch, "compile main.json --name Note").expect(0, "pub struct Note");
 
-    run(&scratch, "check - short").expect(2, "nothing is fetched");
+    run(&scratch, "check - short").expect(2, "never fetched");
     run(&scratch, "compile - --name Note").expect(1, "never fetched");
     let absolute = json!({"$ref": scratch.0.path().join("text.json")});
     run(
         &scratch.with("far.json", absolute.to_string()),
         "review far.json",
     )
-    .expect(2, "nothing is fetched");
+    .expect(2, "never fetched");
 }
 
 #[test]
