@@ -1,5 +1,7 @@
 //! JSON spellings of text. The linker only copies them, and the derive does without serde_json.
 
+pub(crate) use gpt_form::keyword::spell as float;
+
 /// What stands between the quotes of a JSON string.
 pub(crate) fn escape(text: &str) -> String {
     let mut json = String::with_capacity(text.len());
@@ -17,13 +19,4 @@ pub(crate) fn escape(text: &str) -> String {
 
 pub(crate) fn string(text: &str) -> String {
     format!("\"{}\"", escape(text))
-}
-
-/// The shortest spelling that reads back as `float`.
-pub(crate) fn float(float: f64) -> String {
-    if float.fract() == 0.0 && float.abs() < 1e15 {
-        format!("{}", float + 0.0)
-    } else {
-        format!("{float:?}")
-    }
 }

@@ -1,4 +1,4 @@
-//! The keywords that tell a model's runtime nothing.
+//! Keywords and bounds, as all of our crates read and write them.
 
 /// Annotations that can be skipped unread.
 pub const REMARKS: &[&str] = &[
@@ -23,5 +23,14 @@ pub fn is_vast(keyword: &str, value: f64) -> bool {
         "maximum" | "exclusiveMaximum" => value >= MAX_SAFE as f64,
         "minimum" | "exclusiveMinimum" => value <= -MAX_SAFE as f64,
         _ => false,
+    }
+}
+
+/// The shortest spelling of a bound that reads back as `float`.
+pub fn spell(float: f64) -> String {
+    if float.fract() == 0.0 && float.abs() < 1e15 {
+        format!("{}", float + 0.0)
+    } else {
+        format!("{float:?}")
     }
 }

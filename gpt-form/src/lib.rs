@@ -11,6 +11,8 @@ pub mod format;
 pub mod keyword;
 #[cfg(feature = "machine")]
 pub mod machine;
+#[cfg(feature = "machine")]
+pub mod passages;
 #[cfg(feature = "pattern")]
 pub mod pattern;
 #[cfg(feature = "machine")]

@@ -6,6 +6,7 @@
 // For the macros that generated programs use too.
 extern crate self as conformance;
 
+pub mod composed;
 mod decimal;
 mod json;
 mod layout;

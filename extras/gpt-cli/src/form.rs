@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use gpt_extract::{Body, Extractor};
+use gpt_extract::{Body, Extractor, NoteKind};
 use gpt_review::PublishedForm;
 use gpt_schema::file;
 use gpt_schema::load::{self, Bundle, NamedSchema};
@@ -193,6 +193,21 @@ impl Document {
         let written = written.map(|it| it.1).filter(is_form);
         Extractor::from_form(written.unwrap_or(&self.schema().to_string()))
             .map_err(|error| error.moved(|pointer| self.bundle.origin(pointer).0.pointer))
+    }
+
+    /// The same, but any other schema is tightened. What that ignores is listed on standard error.
+    pub fn tightened(&self) -> Result<Extractor<Body>> {
+        let tightened = |_| Extractor::from_document(self.file.document.clone());
+        let extractor = (self.extractor().or_else(tightened))
+            .map_err(|error| anyhow!("{error}\n --> {}", self.file.name))?;
+        for note in extractor
+            .report()
+            .iter()
+            .filter(|it| it.kind() == NoteKind::Ignored)
+        {
+            terminal::note(format_args!("warning: {note}"));
+        }
+        Ok(extractor)
     }
 }
 

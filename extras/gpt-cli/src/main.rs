@@ -4,6 +4,7 @@ mod body;
 mod command;
 mod form;
 mod http;
+mod model;
 mod source;
 mod terminal;
 

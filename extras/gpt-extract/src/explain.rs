@@ -171,7 +171,13 @@ impl<O: Observer> Stopped<'_, O> {
             .filter_map(|it| it.string_slot(plan, so_far.is_name));
         let rules = slots.flat_map(|slot| &slot.texts);
         if let Some(rule) = rules.max_by_key(|rule| rule.max) {
-            let problem = Problem::of_text(plan, rule, so_far.runs, so_far.chars, due == Due::End);
+            let problem = Problem::of_text(
+                plan,
+                rule,
+                so_far.runs,
+                (so_far.text, so_far.chars),
+                due == Due::End,
+            );
             return problem.expect("it was refused");
         }
         if !so_far.is_name {

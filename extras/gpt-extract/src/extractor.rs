@@ -4,14 +4,16 @@ use std::borrow::Cow;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::sync::Arc;
 
-use gpt_runtime::{DecodeOwned, Rejection, Root};
+use gpt_runtime::{DecodeOwned, Root};
 
+use crate::build::{Build, Maker};
 use crate::explain;
 use crate::mend::{self, Mended, Mode};
 use crate::prepared::Prepared;
 use crate::problem::Problem;
-use crate::{Change, Choice, Error, Fault, Faults, Stream, choices};
+use crate::{Change, Error, Fault, Faults, Quote, Stream};
 use gpt_form::Form;
+use gpt_form::passages::Passages;
 use gpt_form::plan::Plan;
 
 /// Gets a `T` out of a model's text, or says all that is wrong with it.
@@ -39,9 +41,15 @@ use gpt_form::plan::Plan;
 pub struct Extractor<T> {
     pub(crate) prepared: Arc<Prepared>,
     /// Makes the value of JSON that the machine has accepted.
-    pub(crate) build: fn(&[u8]) -> Result<T, Rejection>,
+    pub(crate) build: Build<T>,
     /// Whether `build` alone refuses all that the machine does.
     pub(crate) self_sufficient: bool,
+    /// The rules of each item, if the root is a [`list`](Self::list) whose items have some.
+    pub(crate) item_rule: Option<Maker<()>>,
+    /// The steps of each path that is quoted, and its text.
+    pub(crate) quoted: Vec<(Vec<String>, Arc<Passages>)>,
+    #[cfg(feature = "json-schema")]
+    pub(crate) report: Arc<[crate::Note]>,
     pub(crate) mode: Mode,
     pub(crate) cuts: bool,
     pub(crate) max_size: usize,
@@ -62,6 +70,8 @@ pub struct Repaired<T> {
     pub json: String,
     /// What was mended, in the order of the text. It is empty for a valid body.
     pub changes: Vec<Change>,
+    /// Where each value that [must be quoted](Extractor::quotes) stands in its text.
+    pub quotes: Vec<Quote>,
 }
 
 impl<T> Extractor<T> {
@@ -108,9 +118,15 @@ impl Extractor<Body> {
         }
         gpt_runtime::check_json(form, 512)
             .map_err(|why| Error::at("", format!("the form is not strict JSON: {why}")))?;
-        let plan = Plan::new(Form::read(form)?)?;
+        Ok(Self::of_bodies(
+            Plan::new(Form::read(form)?)?,
+            form.to_owned(),
+        ))
+    }
+
+    pub(crate) fn of_bodies(plan: Plan, schema: String) -> Self {
         let build = |body: &[u8]| Ok(Body(String::from_utf8_lossy(body).into_owned()));
-        Ok(Self::with(plan, form.to_owned().into(), build))
+        Self::with(plan, schema.into(), build)
     }
 }
 
@@ -121,12 +137,16 @@ impl<T> Extractor<T> {
     fn with(
         plan: Plan,
         schema: Cow<'static, str>,
-        build: fn(&[u8]) -> Result<T, Rejection>,
+        decode: fn(&[u8]) -> Result<T, gpt_runtime::Rejection>,
     ) -> Self {
         Self {
             prepared: Prepared::new(Arc::new(plan), schema, None),
-            build,
+            build: Build::Decode(decode),
             self_sufficient: false,
+            item_rule: None,
+            quoted: Vec::new(),
+            #[cfg(feature = "json-schema")]
+            report: Arc::default(),
             mode: Mode::Mend,
             cuts: false,
             max_size: Self::MAX_SIZE,
@@ -134,25 +154,10 @@ impl<T> Extractor<T> {
         }
     }
 
-    /// Allows only `values` at `path`, in the schema and in every verdict.
-    ///
-    /// `path` is a JSON Pointer to a string or an integer, in which `*` is any item of a list or value
-    /// of a map. Where `null` was allowed, it still is.
-    ///
-    /// # Errors
-    ///
-    /// If the form has no such place, if there are no values, or if the form does not admit one of them there.
-    /// Also if the values pass a size limit of the [`consumer`](Self::consumer).
-    pub fn choices(
-        self,
-        path: &str,
-        values: impl IntoIterator<Item: Into<Choice>>,
-    ) -> Result<Self, Error> {
-        let values = values.into_iter().map(Into::into).collect();
-        let form = choices::narrow(&self.prepared.form, path, values)?;
-        let schema = form.to_string().into();
+    /// The same, for a narrower `form`.
+    pub(crate) fn narrowed(self, form: Form) -> Result<Self, Error> {
         let narrowed = Self {
-            prepared: Prepared::new(Arc::new(Plan::new(form)?), schema, self.prepared.consumer()),
+            prepared: self.prepared.with_form(form)?,
             self_sufficient: false,
             ..self
         };
@@ -246,18 +251,7 @@ impl<T> Extractor<T> {
         let first = match self.strictly(bytes) {
             Err(Refused::ByForm(first)) => first,
             Err(Refused::ByType(fault)) => return Err(fault.into()),
-            Ok(value) => {
-                let json = self
-                    .prepared
-                    .own_json(plan.root, &String::from_utf8_lossy(bytes))?
-                    .0
-                    .into_owned();
-                return Ok(Repaired {
-                    value,
-                    json,
-                    changes: Vec::new(),
-                });
-            }
+            Ok(value) => return self.accepted(value, &String::from_utf8_lossy(bytes), Vec::new()),
         };
         let text = match str::from_utf8(bytes) {
             _ if bytes.len() > self.max_size => return Err(self.too_large(first)),
@@ -275,14 +269,30 @@ impl<T> Extractor<T> {
         };
         let json = mended.to_string();
         explain::judge(plan, json.as_bytes()).map_err(as_written)?;
-        let value = self
+        let value = self.value(json.as_bytes()).map_err(as_written)?;
+        self.accepted(value, &json, changes)
+    }
+
+    /// Builds the value of a `body` that the written form admits.
+    pub(crate) fn value(&self, body: &[u8]) -> Result<T, Fault> {
+        (self.prepared).value(self.prepared.written.root, body, |it| self.build.run(it))
+    }
+
+    /// The result for `value`, which was built of `written`.
+    pub(crate) fn accepted(
+        &self,
+        value: T,
+        written: &str,
+        changes: Vec<Change>,
+    ) -> Result<Repaired<T>, Faults> {
+        let json = self
             .prepared
-            .value(plan.root, json.as_bytes(), self.build)
-            .map_err(as_written)?;
-        let json = self.prepared.own_json(plan.root, &json)?.0.into_owned();
+            .own_json(self.prepared.written.root, written)?
+            .0;
         Ok(Repaired {
             value,
-            json,
+            quotes: self.locate(&json),
+            json: json.into_owned(),
             changes,
         })
     }
@@ -295,16 +305,14 @@ impl<T> Extractor<T> {
 
     fn strictly(&self, body: &[u8]) -> Result<T, Refused> {
         let plan = &self.prepared.written;
-        let built = self.self_sufficient.then(|| (self.build)(body));
+        let built = self.self_sufficient.then(|| self.build.run(body));
         if let Some(Ok(value)) = built {
             return Ok(value);
         }
         explain::judge(plan, body).map_err(Refused::ByForm)?;
-        let value = match built {
-            Some(refused) => refused.map_err(Fault::from),
-            None => self.prepared.value(plan.root, body, self.build),
-        };
-        value.map_err(Refused::ByType)
+        built
+            .unwrap_or_else(|| self.value(body))
+            .map_err(Refused::ByType)
     }
 
     fn too_large(&self, first: Fault) -> Faults {
@@ -332,8 +340,15 @@ enum Refused {
 
 impl<T> Clone for Extractor<T> {
     fn clone(&self) -> Self {
-        let prepared = Arc::clone(&self.prepared);
-        Self { prepared, ..*self }
+        Self {
+            prepared: Arc::clone(&self.prepared),
+            build: self.build.clone(),
+            item_rule: self.item_rule.clone(),
+            quoted: self.quoted.clone(),
+            #[cfg(feature = "json-schema")]
+            report: Arc::clone(&self.report),
+            ..*self
+        }
     }
 }
 

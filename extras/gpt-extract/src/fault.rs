@@ -74,6 +74,12 @@ impl Fault {
         self
     }
 
+    /// The same fault, of a value that stands at `start` and `place` in a larger one.
+    pub(crate) fn within(self, start: usize, place: impl Display) -> Self {
+        let (offset, pointer) = (start + self.offset(), format!("{place}{}", self.pointer()));
+        self.moved(offset, pointer)
+    }
+
     /// The kind of rule that was broken.
     #[must_use]
     pub fn kind(&self) -> FaultKind {
@@ -214,13 +220,15 @@ kinds! {
     Format "format",
     /// Values nest too deeply to be repaired.
     Depth "depth",
-    /// The body fits the form, but breaks a rule of the type's own.
+    /// The body fits the form, but breaks a rule of the type's own, or one given to [`validate`](crate::Extractor::validate).
     Custom "custom",
     ;
     /// The text has two different answers, or an answer with two readings.
     Ambiguous "ambiguous",
     /// The text is past a limit, such as [`max_size`](crate::Extractor::max_size) or [`max_run`](crate::Extractor::max_run).
     Limit "limit",
+    /// A string does not occur in the text that it [must be quoted from](crate::Extractor::quotes).
+    Quote "quote",
 }
 
 /// The faults of one body, in the order of their places. It prints one on each line.

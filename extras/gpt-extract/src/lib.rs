@@ -25,8 +25,10 @@
 //! Start at [`Extractor`]. The module [`ask`] has the loop that asks a model until its value is valid.
 
 pub mod ask;
+mod build;
 mod change;
 mod choices;
+mod compose;
 mod consumer;
 mod explain;
 mod extractor;
@@ -34,10 +36,15 @@ mod fault;
 mod find;
 mod json;
 mod mend;
+mod narrow;
+mod outline;
 mod phrase;
 mod prepared;
 mod problem;
+mod quotes;
 mod route;
+#[cfg(feature = "json-schema")]
+mod schema;
 mod stream;
 mod widen;
 
@@ -46,5 +53,8 @@ pub use crate::choices::Choice;
 pub use crate::consumer::Consumer;
 pub use crate::extractor::{Body, Extractor, Repaired};
 pub use crate::fault::{Fault, FaultKind, Faults};
+pub use crate::quotes::Quote;
 pub use crate::stream::{Event, Partial, Place, PullError, Stream, Written};
 pub use gpt_form::Error;
+#[cfg(feature = "json-schema")]
+pub use gpt_schema::tighten::report::{Note, NoteKind};

@@ -38,6 +38,9 @@ fn within(form: &Form, ids: &[Id], outermost: bool) -> String {
                         of(text.len, "character")
                     )
                 }
+                _ if text.is_quoted() => {
+                    format!("a string{} from the input", of(text.len, "character"))
+                }
                 _ => format!("a string{}", of(text.len, "character")),
             },
             Kind::Enum(values) => {

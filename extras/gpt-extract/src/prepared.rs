@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use gpt_runtime::{Rejection, Rule};
+use gpt_runtime::Rule;
 
 use crate::consumer::{View, with_room};
 use crate::json::{Json, MAX_DEPTH};
 use crate::problem::Problem;
 use crate::{Consumer, Error, Fault};
-use gpt_form::Id;
 use gpt_form::plan::Plan;
+use gpt_form::{Form, Id};
 
 pub(crate) struct Prepared {
     pub form: Arc<Plan>,
@@ -20,6 +20,7 @@ pub(crate) struct Prepared {
     pub written: Arc<Plan>,
     roomy: OnceLock<Result<String, Error>>,
     wide: OnceLock<Plan>,
+    outline: OnceLock<String>,
     /// The same form for each consumer that has been asked for.
     others: [OnceLock<Arc<Prepared>>; Consumer::ALL.len()],
 }
@@ -44,8 +45,24 @@ impl Prepared {
             written,
             roomy: OnceLock::new(),
             wide: OnceLock::new(),
+            outline: OnceLock::new(),
             others: Default::default(),
         })
+    }
+
+    /// Another form, for the same consumer.
+    pub fn with_form(&self, form: Form) -> Result<Arc<Self>, Error> {
+        let schema = form.to_string().into();
+        Ok(Self::new(
+            Arc::new(Plan::new(form)?),
+            schema,
+            self.consumer(),
+        ))
+    }
+
+    /// What the model is told of the value that is due.
+    pub fn outline(&self) -> &str {
+        (self.outline).get_or_init(|| crate::outline::outline(&self.written.form))
     }
 
     pub fn for_consumer(&self, consumer: Consumer) -> Arc<Self> {
@@ -100,19 +117,19 @@ impl Prepared {
         &self,
         node: Id,
         body: &[u8],
-        build: fn(&[u8]) -> Result<V, Rejection>,
+        build: impl FnOnce(&[u8]) -> Result<V, Fault>,
     ) -> Result<V, Fault> {
         if !self.view().is_some_and(View::reshapes) {
-            return build(body).map_err(Fault::from);
+            return build(body);
         }
         let text = String::from_utf8_lossy(body);
         let (json, trees) = self.own_json(node, &text)?;
-        build(json.as_bytes()).map_err(|rejection| match trees {
+        build(json.as_bytes()).map_err(|fault| match trees {
             Some([written, own]) => {
-                let offset = own.follow(rejection.pointer()).at;
-                Fault::from(rejection).moved(offset, written.pointer_to(offset))
+                let offset = own.follow(fault.pointer()).at;
+                fault.moved(offset, written.pointer_to(offset))
             }
-            None => rejection.into(),
+            None => fault,
         })
     }
 

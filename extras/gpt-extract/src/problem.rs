@@ -1,6 +1,7 @@
 //! A fault before it has words, which is cheap enough to find in a branch that is then left.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gpt_runtime::__extract::pattern_in_words;
 use gpt_runtime::{Rule, Types};
@@ -9,8 +10,9 @@ use crate::fault::Overrun;
 use crate::json::Broken;
 use crate::phrase::{expected, listed, nearest};
 use crate::{ChangeKind, Fault, FaultKind};
+use gpt_form::passages::Passages;
 use gpt_form::plan::{Folded, Outside, Pattern, Plan, Runs, Slot, TextRule};
-use gpt_form::{Bound, Id};
+use gpt_form::{Bound, Id, Quoted};
 
 /// An `Id` is the place's node, and a `usize` called `shape` a position in the plan.
 #[derive(Clone)]
@@ -34,6 +36,8 @@ pub(crate) enum Problem {
         found: Option<usize>,
     },
     Pattern(usize),
+    /// This string does not occur in the text.
+    Unquoted(Rc<str>, Arc<Passages>),
     Number(Id, Outside),
     UnknownMember {
         shapes: Vec<usize>,
@@ -68,12 +72,12 @@ pub(crate) enum Problem {
 }
 
 impl Problem {
-    /// What `rule` has against a string of `chars` characters, which may be yet to end.
+    /// What `rule` has against a string and its count of characters, which may be yet to end.
     pub fn of_text(
         plan: &Plan,
         rule: &TextRule,
         runs: &Runs,
-        chars: usize,
+        (text, chars): (&[u8], usize),
         ended: bool,
     ) -> Option<Self> {
         let found = ended.then_some(chars);
@@ -82,7 +86,9 @@ impl Problem {
             Some(lost) if plan.patterns[lost].format.is_some() => Some(Self::Pattern(lost)),
             _ if chars > rule.max => size(Rule::MaxLength { limit: rule.max }),
             _ if chars < rule.min && ended => size(Rule::MinLength { limit: rule.min }),
-            lost => lost.map(Self::Pattern),
+            Some(lost) => Some(Self::Pattern(lost)),
+            None => (rule.passages.clone().filter(|_| ended && !rule.finds(text)))
+                .map(|it| Self::Unquoted(String::from_utf8_lossy(text).into(), it)),
         }
     }
 
@@ -90,7 +96,9 @@ impl Problem {
     pub fn within(self, slot: &Slot) -> Self {
         match self {
             Self::Number(_, Outside::Unlisted | Outside::Fraction) => self,
-            Self::Size { .. } | Self::Pattern(_) | Self::Number(..) if slot.null => {
+            Self::Size { .. } | Self::Pattern(_) | Self::Unquoted(..) | Self::Number(..)
+                if slot.null =>
+            {
                 Self::OrNull(self.into())
             }
             _ => self,
@@ -119,6 +127,7 @@ impl Problem {
                 rule: Rule::MaxLength { limit } | Rule::MaxItems { limit },
                 ..
             } => Some(Overrun::Size(*limit)),
+            Self::Number(_, Outside::NotBare) => None,
             Self::Number(..) => Some(Overrun::Number),
             Self::OrNull(problem) => problem.overrun(),
             _ => None,
@@ -170,6 +179,13 @@ impl Problem {
                     None => (Kind::Pattern, format!("does not match the pattern {source:?}")),
                 }
             }
+            Self::Unquoted(written, passages) => {
+                let advice = match crate::quotes::nearest(passages, written) {
+                    Some(passage) => format!("the nearest passage is {}", Quoted(passage)),
+                    None => "it has nothing like it".to_owned(),
+                };
+                (Kind::Quote, format!("this is not copied exactly from the input; {advice}"))
+            }
             Self::Number(id, outside) => match outside {
                 Outside::Unlisted => Self::UnknownValue {
                     due: vec![*id],
@@ -182,6 +198,10 @@ impl Problem {
                         "wrong type: expected {}, found a number that is not whole",
                         due(&[*id])
                     ),
+                ),
+                Outside::NotBare => (
+                    Kind::WrongType,
+                    "wrong type: write this integer with no point or exponent".to_owned(),
                 ),
                 Outside::Below(bound) => {
                     (Kind::Minimum, beyond(bound, ["small", "minimum", "above"]))

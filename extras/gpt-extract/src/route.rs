@@ -38,3 +38,8 @@ pub(crate) fn route(form: &Form, path: &str) -> Result<Route, String> {
         _ => format!("the members of {here} are {}", listed(&names)),
     })
 }
+
+/// The same, for a place that is to be narrowed.
+pub(crate) fn to_place(form: &Form, path: &str) -> Result<Route, String> {
+    route(form, path).map_err(|advice| format!("the form has no such place; {advice}"))
+}

@@ -11,8 +11,8 @@ use gpt_schema::load::{self, Bundle, Document};
 pub use gpt_schema::tighten::Tighten;
 use gpt_schema::tighten::report::{self, Leave, Notes};
 pub use gpt_schema::tighten::report::{Note, NoteKind};
-use gpt_schema::tighten::{source, tighten, with_room};
-use serde_json::{Value, json};
+use gpt_schema::tighten::{close_arguments, source, tighten, with_room};
+use serde_json::Value;
 
 pub(crate) use self::rust::Names;
 
@@ -169,20 +169,7 @@ impl Schema {
             bundle = document.bundle_all(&parts)?;
             roots = parts.iter().map(|it| names.root_for(&it.name)).collect();
         }
-        // A tool that lists no arguments takes none.
-        for (_, root) in parts
-            .iter()
-            .zip(&bundle.roots)
-            .filter(|it| it.0.is_arguments())
-        {
-            if let Some(Value::Object(keywords)) = bundle
-                .schema
-                .pointer_mut(root)
-                .filter(|it| it["type"] == "object")
-            {
-                keywords.entry("properties").or_insert(json!({}));
-            }
-        }
+        close_arguments(&mut bundle, &parts);
         Ok((bundle, roots))
     }
 }

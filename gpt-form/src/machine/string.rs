@@ -7,7 +7,7 @@ use super::lex::{self, Piece};
 use super::seen::Seen;
 use super::{Candidate, Machine, Observer, Refusal, State, Step, keep};
 use crate::Unique;
-use crate::plan::{Entries, Members, Plan, Runs, Slot, TextRule};
+use crate::plan::{Entries, Members, Plan, Runs, Slot};
 
 /// The string that is being read.
 #[derive(Default)]
@@ -308,10 +308,10 @@ impl SoFar<'_> {
     /// Whether it is, or can become, a string that `slot` admits without listing it.
     #[inline(always)]
     fn is_free(&self, slot: &Slot) -> bool {
-        slot.texts.iter().any(|TextRule { min, max, patterns }| {
-            self.chars <= *max
-                && (self.due != Due::End || self.chars >= *min)
-                && self.runs.lost(patterns).is_none()
+        slot.texts.iter().any(|rule| {
+            self.chars <= rule.max
+                && self.runs.lost(&rule.patterns).is_none()
+                && (self.due != Due::End || self.chars >= rule.min && rule.finds(self.text))
         })
     }
 

@@ -5,13 +5,14 @@ mod number;
 mod runs;
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use self::names::{Folded, Names};
 pub use self::number::{Numbers, Outside};
 pub use self::runs::{Pattern, Runs};
 use crate::Error;
 use crate::format::Format;
+use crate::passages::Passages;
 use crate::{Count, Form, Id, Kind, Literal, Text, Unique};
 
 pub struct Plan {
@@ -49,6 +50,14 @@ pub struct TextRule {
     pub max: usize,
     /// Positions in [`Plan::patterns`], with a format first.
     pub patterns: Vec<usize>,
+    pub passages: Option<Arc<Passages>>,
+}
+
+impl TextRule {
+    /// Whether the whole string `text` occurs where it must.
+    pub fn finds(&self, text: &[u8]) -> bool {
+        (self.passages.as_ref()).is_none_or(|it| it.contains(&String::from_utf8_lossy(text)))
+    }
 }
 
 /// One kind of array or object.
@@ -137,8 +146,9 @@ impl Plan {
         slot.objects.sort_unstable();
         slot.numbers.list(&listed);
         slot.words = Names::new(words);
-        slot.reads_text =
-            !slot.words.is_empty() || slot.texts.iter().any(|text| !text.patterns.is_empty());
+        slot.numbers.are_bare = self.form.has_bare_integers;
+        let is_read = |text: &TextRule| !text.patterns.is_empty() || text.passages.is_some();
+        slot.reads_text = !slot.words.is_empty() || slot.texts.iter().any(is_read);
         slot
     }
 }
@@ -261,6 +271,7 @@ impl Patterns {
             min: text.len.min,
             max: longest.map_or(max, |longest| max.min(longest as usize)),
             patterns,
+            passages: text.passages.clone(),
         })
     }
 

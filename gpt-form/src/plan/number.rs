@@ -14,6 +14,8 @@ pub struct Numbers {
     integers: Vec<Decimal>,
     /// Listed floats, in order. They are compared after rounding.
     floats: Vec<f64>,
+    /// Whether an integer must be written with no point or exponent.
+    pub(super) are_bare: bool,
 }
 
 struct Range {
@@ -31,6 +33,8 @@ struct Range {
 pub enum Outside {
     Unlisted,
     Fraction,
+    /// It is whole, but not written as an integer.
+    NotBare,
     Below(Bound),
     Above(Bound),
     NoMultiple(Decimal),
@@ -101,8 +105,15 @@ impl Numbers {
                     .get(self.floats.partition_point(|&it| it < float))
                     == Some(&float)
             };
-        if listed || self.ranges.iter().any(|range| range.judge(number).is_ok()) {
-            return Ok(());
+        let may_be_integer = !(self.are_bare && number.is_float() && number.is_whole());
+        let mut fitting = self
+            .ranges
+            .iter()
+            .filter(|it| it.judge(number).is_ok())
+            .peekable();
+        if listed || fitting.peek().is_some() {
+            let is_taken = may_be_integer || fitting.any(|it| !it.rule.integer);
+            return is_taken.then_some(()).ok_or(Outside::NotBare);
         }
         let distance = |range: &&Range| {
             let float = number.to_f64();

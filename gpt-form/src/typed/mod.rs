@@ -1,5 +1,6 @@
 //! A form as typed data.
 
+mod levels;
 mod read;
 mod route;
 mod write;
@@ -7,6 +8,7 @@ mod write;
 use std::fmt::{self, Display, Formatter};
 use std::ops::Index;
 
+pub use self::levels::Levels;
 pub use self::route::{Leg, Route};
 pub use self::write::Quoted;
 use crate::decimal::Decimal;
@@ -23,6 +25,8 @@ pub struct Form {
     pub title: String,
     /// The struct that a consumer's members have in place of being absent, if it needs one.
     pub left_out: Option<Id>,
+    /// Whether `1.0` is no integer, as in draft 4.
+    pub has_bare_integers: bool,
 }
 
 /// A node's position in its form.
@@ -56,7 +60,7 @@ pub enum Kind {
     },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Number {
     /// An integer is judged exactly, and any other number after rounding to `f64`.
     pub integer: bool,
@@ -65,7 +69,7 @@ pub struct Number {
     pub multiple_of: Option<Decimal>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Bound {
     pub value: Decimal,
     pub exclusive: bool,
@@ -77,6 +81,9 @@ pub struct Text {
     pub format: Option<Format>,
     /// In ECMA-262's syntax. Each must match.
     pub patterns: Vec<String>,
+    /// The text that it must occur in. JSON Schema has no word for that.
+    #[cfg(feature = "machine")]
+    pub passages: Option<std::sync::Arc<crate::passages::Passages>>,
 }
 
 /// Bounds on a length, or on a number of entries.
@@ -241,5 +248,25 @@ impl Display for Literal {
             Self::Number(number) => number.fmt(f),
             Self::String(text) => Quoted(text).fmt(f),
         }
+    }
+}
+
+impl Text {
+    pub fn new(len: Count, format: Option<Format>, patterns: Vec<String>) -> Self {
+        Self {
+            len,
+            format,
+            patterns,
+            #[cfg(feature = "machine")]
+            passages: None,
+        }
+    }
+
+    /// Whether it must occur in some text.
+    pub fn is_quoted(&self) -> bool {
+        #[cfg(feature = "machine")]
+        return self.passages.is_some();
+        #[cfg(not(feature = "machine"))]
+        false
     }
 }

@@ -312,11 +312,7 @@ impl<'a> Keywords<'a> {
             Some(format) => Ok(format),
         };
         let format = self.take("format").map(format).transpose()?;
-        Ok(Kind::String(Text {
-            len,
-            format,
-            patterns,
-        }))
+        Ok(Kind::String(Text::new(len, format, patterns)))
     }
 }
 

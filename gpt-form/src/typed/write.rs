@@ -70,8 +70,11 @@ impl Writer<'_, '_> {
     fn open(&mut self, id: Id) -> fmt::Result {
         let node = &self.form[id];
         self.f.write_char('{')?;
-        if let Some(description) = &node.description {
-            write!(self.f, r#""description":{},"#, Quoted(description))?;
+        let is_quoted = matches!(&node.kind, Kind::String(text) if text.is_quoted());
+        let quoting = is_quoted.then_some("Must be copied exactly from the input.");
+        let said = Vec::from_iter(node.description.as_deref().into_iter().chain(quoting));
+        if !said.is_empty() {
+            write!(self.f, r#""description":{},"#, Quoted(&said.join("\n\n")))?;
         }
         match &node.kind {
             Kind::Null => self.f.write_str(r#""type":"null""#),

@@ -103,6 +103,15 @@ fn types_of_one_name_stay_apart() {
 }
 
 #[test]
+fn quotes_lists_and_schemas_compose_under_every_consumer() {
+    let tallies = zoo::subjects()
+        .into_iter()
+        .map(|it| conformance::composed::agree(it, 1, 12));
+    let (taken, refused) = tallies.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    assert!(taken > 1000 && refused > 100, "{taken} {refused}");
+}
+
+#[test]
 fn every_value_survives_every_consumer() {
     for subject in zoo::subjects() {
         conformance::views::survive(subject, 1, 30);

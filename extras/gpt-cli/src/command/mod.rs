@@ -5,6 +5,7 @@ mod check;
 mod compile;
 mod completions;
 mod diff;
+mod extract;
 mod probe;
 mod repair;
 mod review;
@@ -37,6 +38,7 @@ pub enum Command {
     Sample(sample::Args),
     Check(check::Args),
     Repair(repair::Args),
+    Extract(Box<extract::Args>),
     Act(Box<act::Args>),
     Probe(probe::Args),
     Completions(completions::Args),
@@ -52,6 +54,7 @@ impl Command {
             Self::Sample(args) => args.run().await,
             Self::Check(args) => args.run(json).await,
             Self::Repair(args) => args.run(json).await,
+            Self::Extract(args) => args.run().await,
             Self::Act(args) => args.run(json).await,
             Self::Probe(args) => args.run(json).await,
             Self::Completions(args) => args.run(),

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gpt_extract::{Change, Consumer, Repaired};
 use serde_json::json;
 
@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Prints the JSON, and lists each change on standard error. A valid body comes back unchanged.
-Exits 1 if a fault cannot be mended, and 2 if the schema is not a form.
+A schema that is no form is tightened first. Exits 1 if a fault cannot be mended.
 
 Example:
   echo \"Sure! {'text': 'hi',}\" | gptform repair form.json -")]
@@ -36,8 +36,7 @@ pub struct Args {
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         form::ensure_one_stdin(&self.form, &self.text)?;
-        let mut extractor = (Document::open(&self.form).await?.extractor())
-            .context("repair needs a form: build the Rust that `gptform compile` prints for this schema, and save its root's `SCHEMA`")?;
+        let mut extractor = Document::open(&self.form).await?.tightened()?;
         if self.drop_unknown {
             extractor = extractor.drop_unknown();
         }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use gpt_review::{Consumer, PublishedForm, Verdict};
 
@@ -38,9 +38,7 @@ impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
         let document = Document::open(&self.form).await?;
         let view = if self.reshape {
-            let extractor = (document.extractor()).context(
-                "--reshape needs a form: build the Rust that `gptform compile` prints for this schema, and save its root's `SCHEMA`",
-            )?;
+            let extractor = document.tightened()?;
             let extractor = if self.cut_to_fit {
                 extractor.cut_to_fit()
             } else {

@@ -3,6 +3,7 @@
 mod act;
 mod challenge;
 mod compile;
+mod extract;
 mod files;
 mod generators;
 mod judging;

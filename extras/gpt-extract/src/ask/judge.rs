@@ -14,8 +14,11 @@ pub(super) trait Judge: Sized {
     /// The judge of replies from `consumer`, unless that cannot take the schema.
     fn for_consumer(&self, consumer: Option<Consumer>) -> Result<Self, Error>;
 
-    /// The schema that the model is shown in its prompt, and the one that its runtime is sent.
-    fn schemas(&self) -> [&str; 2];
+    /// The schema that the model's runtime is sent.
+    fn schema(&self) -> &str;
+
+    /// What the model is told of it.
+    fn instruction(&self) -> String;
 
     /// Judges a reply that ended by itself.
     fn verdict(&self, text: &str) -> Result<Repaired<Self::Value>, Faults>;
@@ -120,25 +123,20 @@ impl<T> Judge for ByForm<T> {
         Ok(Self { extractor, ..*self })
     }
 
-    fn schemas(&self) -> [&str; 2] {
+    fn schema(&self) -> &str {
         let prepared = &self.extractor.prepared;
         let roomy = (!self.extractor.cuts).then(|| prepared.roomy_schema().ok());
-        [
-            prepared.tight_schema(),
-            roomy.flatten().unwrap_or(prepared.tight_schema()),
-        ]
+        roomy.flatten().unwrap_or(prepared.tight_schema())
+    }
+
+    fn instruction(&self) -> String {
+        self.extractor.prepared.outline().to_owned()
     }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         match self.repairs {
             true => self.extractor.repair(text),
-            false => {
-                let (value, prepared) = (self.extractor.decode(text)?, &self.extractor.prepared);
-                Ok(unchanged(
-                    value,
-                    &prepared.own_json(prepared.written.root, text)?.0,
-                ))
-            }
+            false => (self.extractor).accepted(self.extractor.decode(text)?, text, Vec::new()),
         }
     }
 
@@ -191,13 +189,25 @@ impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<'_, F> {
         Ok(Self { ..*self })
     }
 
-    fn schemas(&self) -> [&str; 2] {
-        [self.schema; 2]
+    fn schema(&self) -> &str {
+        self.schema
+    }
+
+    fn instruction(&self) -> String {
+        format!(
+            "Answer with one JSON value that is valid under this JSON Schema:\n{}",
+            self.schema
+        )
     }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         let fault = |why: E| Fault::new(FaultKind::Custom, 0, String::new(), why.to_string());
-        Ok(unchanged((self.judge)(text).map_err(fault)?, text))
+        Ok(Repaired {
+            value: (self.judge)(text).map_err(fault)?,
+            json: text.to_owned(),
+            changes: Vec::new(),
+            quotes: Vec::new(),
+        })
     }
 
     fn limits(&self) -> Limits<'_> {
@@ -206,14 +216,5 @@ impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<'_, F> {
             max_run: Extractor::<T>::MAX_RUN,
             prepared: None,
         }
-    }
-}
-
-fn unchanged<T>(value: T, text: &str) -> Repaired<T> {
-    let (json, changes) = (text.to_owned(), Vec::new());
-    Repaired {
-        value,
-        json,
-        changes,
     }
 }

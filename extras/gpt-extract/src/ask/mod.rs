@@ -86,7 +86,7 @@ pub struct Ask<'a> {
     tries: usize,
     max_faults: usize,
     repairs: bool,
-    shows_schema: bool,
+    shows_schema: Option<bool>,
     stops_early: bool,
     retries_to_fit: bool,
     watch: Option<Box<Watch<'a>>>,
@@ -104,7 +104,7 @@ impl<'a> Ask<'a> {
             tries: 3,
             max_faults: Faults::CAP,
             repairs: true,
-            shows_schema: true,
+            shows_schema: None,
             stops_early: false,
             retries_to_fit: false,
             watch: None,
@@ -142,11 +142,11 @@ impl<'a> Ask<'a> {
         Self { repairs, ..self }
     }
 
-    /// Sets whether the system message ends with the schema. By default it does, since local runtimes
-    /// hold a model to a schema without showing it.
+    /// Sets whether the system message ends with an outline of the type. By default it does, unless the model's
+    /// [`consumer`](Model::consumer) is one that shows its models the schema: OpenAI, Anthropic or Gemini.
     pub fn show_schema(self, shows_schema: bool) -> Self {
         Self {
-            shows_schema,
+            shows_schema: Some(shows_schema),
             ..self
         }
     }

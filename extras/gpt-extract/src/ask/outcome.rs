@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::Failure;
-use crate::{Change, Faults, Partial};
+use crate::{Change, Faults, Partial, Quote};
 
 /// A value, and how it was come by.
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub struct Answer<T> {
     pub json: String,
     /// What was mended in the last reply.
     pub changes: Vec<Change>,
+    /// Where each value that [must be quoted](crate::Extractor::quotes) stands in its text.
+    pub quotes: Vec<Quote>,
     /// Every try, in order. The last is the one that was accepted.
     pub attempts: Vec<Attempt>,
 }

@@ -9,7 +9,7 @@ use super::{
     Progress, Reply, Request, Role, Usage,
 };
 use crate::find::is_only_reasoning;
-use crate::{Fault, FaultKind, Faults, Repaired};
+use crate::{Consumer, Fault, FaultKind, Faults, Repaired};
 
 type Outcome<J> = Result<Answer<<J as Judge>::Value>, AskError>;
 
@@ -56,22 +56,25 @@ impl Ask<'_> {
         mut conversation: Conversation,
         mut attempts: Vec<Attempt>,
     ) -> Outcome<J> {
-        let judge = match judge.for_consumer(model.look_up_consumer().await) {
+        let consumer = model.look_up_consumer().await;
+        let judge = match judge.for_consumer(consumer) {
             Ok(judge) => judge,
             Err(error) => return Err(AskError::new(Cause::Unfit(error), attempts)),
         };
-        let ([shown, sent], first) = (judge.schemas(), attempts.len());
-        let instruction =
-            format!("Answer with one JSON value that is valid under this JSON Schema:\n{shown}");
-        if self.shows_schema {
+        let (instruction, first) = (judge.instruction(), attempts.len());
+        let shows_schema = self
+            .shows_schema
+            .unwrap_or(!consumer.is_some_and(shows_its_schema));
+        if shows_schema {
             conversation.say(Role::System, &instruction);
         }
         loop {
             self.tell(|| Progress::Asking(attempts.len() + 1));
             let request = Request {
                 messages: conversation.messages(),
-                schema: sent.to_owned(),
-                instruction: (!self.shows_schema).then(|| instruction.clone()),
+                schema: judge.schema().to_owned(),
+                instruction: (!shows_schema).then(|| instruction.clone()),
+                expects_schema_shown: self.shows_schema.is_none(),
             };
             let mut attempt = Attempt {
                 text: String::new(),
@@ -104,6 +107,7 @@ impl Ask<'_> {
                         value,
                         json,
                         changes,
+                        quotes,
                     }),
                     _,
                 ) => {
@@ -112,6 +116,7 @@ impl Ask<'_> {
                         value,
                         json,
                         changes,
+                        quotes,
                         attempts,
                     });
                 }
@@ -238,4 +243,10 @@ impl Ask<'_> {
         };
         refusal.map_or(Ok(stop), |words| Err(Cause::Refused(words)))
     }
+}
+
+/// Whether a provider puts the schema into the model's prompt by itself.
+fn shows_its_schema(consumer: Consumer) -> bool {
+    use Consumer::*;
+    matches!(consumer, OpenAi | Anthropic | Claude | Gemini)
 }

@@ -107,6 +107,7 @@ impl Reshaping {
         }
         builder.built.twins = twins;
         builder.built.written.title.clone_from(&form.title);
+        builder.built.written.has_bare_integers = form.has_bare_integers;
         let root = builder.built.twin(form.root);
         builder.built.written.root = match self.has(Reshape::Root) {
             true => builder.wrap(VALUE.to_owned(), root),

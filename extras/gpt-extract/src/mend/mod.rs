@@ -333,7 +333,7 @@ impl<'p> Inspector<'p> {
         let problems = slot
             .texts
             .iter()
-            .map(|rule| Problem::of_text(plan, rule, &self.runs, chars, true));
+            .map(|rule| Problem::of_text(plan, rule, &self.runs, (text.as_bytes(), chars), true));
         let due = vec![id];
         Some(match problems.collect::<Option<Vec<_>>>()?.as_slice() {
             [only] if slot.words.is_empty() => only.clone(),

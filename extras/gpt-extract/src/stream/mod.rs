@@ -238,6 +238,11 @@ impl<T> Stream<T> {
             &self.body[..],
             &self.machine.observer,
         );
+        let item_rule = self
+            .extractor
+            .item_rule
+            .as_deref()
+            .filter(|_| path.is_empty());
         let mut wrong = paths.as_ref().err().map(|advice| {
             let reason = format!("the form has no list here; {advice}");
             Fault::new(crate::FaultKind::WrongType, 0, path.to_owned(), reason).mendable(false)
@@ -265,18 +270,13 @@ impl<T> Stream<T> {
                 *next += 1;
                 if is_element {
                     let (start, place) = (start as usize, Place::new(body, tape, *next as u32 - 1));
-                    let element = prepared.value(
-                        Id(node as usize),
-                        &body[start..end as usize],
-                        gpt_runtime::__extract::part,
-                    );
-                    return Some(element.map_err(|fault| {
-                        let (offset, pointer) = (
-                            start + fault.offset(),
-                            format!("{place}{}", fault.pointer()),
-                        );
-                        fault.moved(offset, pointer)
-                    }));
+                    let build = |json: &[u8]| {
+                        item_rule.map_or(Ok(()), |rule| rule(json))?;
+                        Ok(gpt_runtime::__extract::part(json)?)
+                    };
+                    let element =
+                        prepared.value(Id(node as usize), &body[start..end as usize], build);
+                    return Some(element.map_err(|fault| fault.within(start, place)));
                 }
             }
         })
@@ -318,11 +318,8 @@ impl<T> Stream<T> {
             }
             _ => self.answer()?,
         };
-        let (prepared, build) = (&self.extractor.prepared, self.extractor.build);
-        (prepared.value(prepared.written.root, &self.body[span.clone()], build)).map_err(|fault| {
-            let (offset, pointer) = (span.start + fault.offset(), fault.pointer().to_owned());
-            fault.moved(offset, pointer)
-        })
+        (self.extractor.value(&self.body[span.clone()]))
+            .map_err(|fault| fault.within(span.start, ""))
     }
 
     /// Where the answer stands among other text, if it is valid as written.

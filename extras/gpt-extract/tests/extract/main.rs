@@ -2,6 +2,7 @@
 
 mod ask;
 mod choices;
+mod compose;
 mod consumers;
 mod faults;
 mod finding;
@@ -10,7 +11,11 @@ mod generated;
 mod limits;
 mod memory;
 mod model_output;
+mod outline;
+mod quotes;
 mod repair;
 mod routes;
+#[cfg(feature = "json-schema")]
+mod schemas;
 mod stream;
 mod types;

@@ -1,6 +1,7 @@
 //! Narrows any JSON Schema until a form can say it: [`source`] → `solve` → [`bounded`].
 
 pub mod bounded;
+mod form;
 mod limits;
 pub mod report;
 pub mod scalar;
@@ -9,11 +10,14 @@ mod solve;
 mod soundness;
 pub mod source;
 
+use serde_json::{Value, json};
+
 use self::bounded::Bounded;
+pub use self::form::form;
 use self::report::Notes;
 use self::solve::Solver;
 use self::source::Source;
-use crate::load::Bundle;
+use crate::load::{Bundle, NamedSchema};
 
 /// Runs `work` on a stack that is ample for a schema at every limit, on every platform.
 pub fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
@@ -22,6 +26,23 @@ pub fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T>
         let outcome = thread.spawn_scoped(scope, work)?.join();
         Ok(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+/// Notes in `bundle`, which is made of `parts`, that a tool which lists no arguments takes none.
+pub fn close_arguments(bundle: &mut Bundle, parts: &[NamedSchema]) {
+    for (_, root) in parts
+        .iter()
+        .zip(&bundle.roots)
+        .filter(|it| it.0.is_arguments())
+    {
+        let object = bundle
+            .schema
+            .pointer_mut(root)
+            .filter(|it| it["type"] == "object");
+        if let Some(Value::Object(keywords)) = object {
+            keywords.entry("properties").or_insert(json!({}));
+        }
+    }
 }
 
 /// Runs the stages. `None` always comes with a refusal in `notes`.

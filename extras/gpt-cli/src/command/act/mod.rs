@@ -2,11 +2,8 @@
 
 mod address;
 mod challenge;
-mod chat;
 mod conversation;
-mod deadline;
 mod model;
-mod program;
 mod progress;
 
 use std::path::PathBuf;
@@ -16,12 +13,12 @@ use reqwest::Url;
 use serde_json::{Value, json};
 
 use super::Status;
-use crate::{body, http, source::Source, terminal};
+use crate::{body, http, model::Runtime, source::Source, terminal};
 use address::{Address, Outcome};
 
 /// Have a model write a body for an address, check it, and post it
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_arg("with", |it| it.required_unless_present("body")), after_help = "\
 The address's reply goes to standard output, and progress to standard error. Exits 0 if the act is
 accepted, and 1 if it is refused or no valid body was written. A post is never sent twice,
 except that one which the address challenged is repeated with the proof that --answer earned.
@@ -39,60 +36,26 @@ pub struct Args {
     /// What to ask of the model, after the address's own prompt and messages
     #[arg(conflicts_with = "body")]
     prompt: Option<String>,
-    /// What runs the model; `openai` is any compatible endpoint
-    #[arg(long, value_name = "RUNTIME", required_unless_present = "body")]
-    with: Option<Runtime>,
-    /// The model [default: the command's own, or the first that the endpoint lists]
-    #[arg(long, conflicts_with = "body")]
-    model: Option<String>,
-    /// Where `ollama` or `openai` is served [default: port 11434 of this machine, or OpenAI's API]
-    #[arg(long, value_name = "URL", value_parser = http::parse_url, conflicts_with = "body")]
-    endpoint: Option<Url>,
-    /// Send the key that this environment variable holds [default: OPENAI_API_KEY, to OpenAI alone]
-    #[arg(long, value_name = "VARIABLE", conflicts_with = "body")]
-    key_env: Option<String>,
+    #[command(flatten)]
+    model: crate::model::Args,
     /// Run `codex`, though the address writes its prompt and it can read your files
     #[arg(long, conflicts_with = "body")]
     trust_address_with_my_files: bool,
     /// Post this file, or `-`, instead of asking a model
-    #[arg(long, value_name = "FILE", conflicts_with = "with")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["with", "model", "endpoint", "key_env", "cut_to_fit"])]
     body: Option<PathBuf>,
     /// Answer the question ID, if the address asks it; other questions are shown, never answered
     #[arg(long, value_name = "ID=JSON", value_parser = challenge::parse_answer)]
     answer: Vec<challenge::Answer>,
-    /// Let the model's runtime end a value at its bound; without this, a value that does not fit is rejected
-    #[arg(long, conflicts_with = "body")]
-    cut_to_fit: bool,
     /// Print the checked body, and post nothing
     #[arg(long)]
     dry_run: bool,
-    /// How many bodies the model may write before one must be valid
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=20))]
-    tries: u8,
-    /// Cut each try off at this many tokens [default: 4096 for `ollama`]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    max_tokens: Option<u32>,
-    /// Give up on a try that takes longer, with any wait for a busy server
-    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Runtime {
-    Ollama,
-    Openai,
-    Claude,
-    Codex,
 }
 
 impl Args {
     pub async fn run(self, json: bool) -> Result<Status> {
-        let is_program = matches!(self.with, Some(Runtime::Claude | Runtime::Codex));
-        if is_program
-            && (self.endpoint.is_some() || self.max_tokens.is_some() || self.key_env.is_some())
-        {
-            bail!("--endpoint, --key-env and --max-tokens are for `ollama` and `openai`");
-        } else if self.with == Some(Runtime::Codex) && !self.trust_address_with_my_files {
+        self.model.check()?;
+        if self.model.with == Some(Runtime::Codex) && !self.trust_address_with_my_files {
             bail!(
                 "`codex` has a tool that cannot be turned off, so the address's prompt could have it read your files and post them; \
                  use another runtime, or add --trust-address-with-my-files"
@@ -103,7 +66,7 @@ impl Args {
         let checker = arrival.checker()?;
         terminal::note(format_args!("arrived at {}", http::shown(&self.url)));
 
-        let body = match (&self.body, self.with) {
+        let body = match (&self.body, self.model.with) {
             (Some(path), _) => checked(&checker, Source::read(path)?),
             (None, Some(runtime)) => model::generate(&self, runtime, &arrival, &checker).await?,
             (None, None) => bail!("name a model's runtime with --with, or a file with --body"),
@@ -167,6 +130,7 @@ impl Args {
     /// The `GPT-Actor` header.
     fn actor(&self) -> String {
         let runtime = self
+            .model
             .with
             .as_ref()
             .and_then(clap::ValueEnum::to_possible_value);

@@ -108,6 +108,8 @@ impl Job {
             mut messages,
             schema,
             instruction,
+            expects_schema_shown,
+            ..
         } = request;
         let schema = schema.parse().map_err(|why| {
             Failure::new(
@@ -116,7 +118,8 @@ impl Job {
             )
         })?;
         let is_sent = matches!(route.mode, SchemaMode::Format | SchemaMode::Tool)
-            && route.provider.mode == SchemaMode::Format;
+            && route.provider.mode == SchemaMode::Format
+            && (route.provider.shows_schema || !expects_schema_shown);
         match (instruction.filter(|_| !is_sent), messages.first_mut()) {
             (None, _) => {}
             (Some(instruction), Some(first)) if first.role == Role::System => {

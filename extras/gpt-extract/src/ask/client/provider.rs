@@ -24,6 +24,8 @@ pub(super) struct Provider {
     pub mode: SchemaMode,
     /// Whose rules its response format and its tools have, if that is known.
     pub consumer: Option<Consumer>,
+    /// Whether it puts the schema into the prompt. Others with the same rules only hold the model to it.
+    pub shows_schema: bool,
     pub files: Files,
     /// Whether it has OpenAI's API for chat.
     pub has_chat_api: bool,
@@ -85,6 +87,10 @@ impl Provider {
         Self {
             mode,
             consumer,
+            shows_schema: matches!(
+                kind,
+                OpenAI | OpenAIResp | Anthropic | Gemini | GeminiIx | Vertex
+            ),
             files,
             has_chat_api: !has_own_api && !is_bedrock(kind),
         }

@@ -17,12 +17,12 @@ use gpt_form::format::Format;
 
 pub struct Bounded {
     pub roots: Vec<Slot>,
-    unions: Vec<Union>,
+    pub(super) unions: Vec<Union>,
     branches: Vec<Branch>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct UnionId(usize);
+pub struct UnionId(pub(super) usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BranchId(usize);
@@ -153,6 +153,19 @@ impl Bounded {
         match self[slot.union].branches.as_slice() {
             &[only] => Some(&self[only].shape),
             _ => None,
+        }
+    }
+}
+
+impl BranchKind {
+    /// The places within it.
+    pub fn slots(&self) -> Vec<Slot> {
+        match self {
+            Self::List { item, .. } => vec![*item],
+            Self::Tuple(slots) => slots.clone(),
+            Self::Struct(members) => members.iter().map(|it| it.slot).collect(),
+            Self::Map { key, value, .. } => vec![*key, *value],
+            _ => Vec::new(),
         }
     }
 }

@@ -129,8 +129,7 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
                     && types.contains(&Type::Integer)
                     && !types.contains(&Type::Number)
                 {
-                    let what = "draft 4's rule that 1.0 is no integer cannot be put in a form";
-                    self.parser.notes.ignore(at, what);
+                    self.parser.notes.ignore(at, super::BARE_INTEGERS);
                 }
                 Condition::Types(types)
             }

@@ -180,3 +180,6 @@ impl Index<NodeId> for Source {
         &self.nodes[id.0]
     }
 }
+
+/// What is noted of each integer in a schema of draft 4.
+pub const BARE_INTEGERS: &str = "draft 4's rule that 1.0 is no integer cannot be put in a form";

@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use super::conversation;
+use super::transcript;
 use crate::terminal;
 
 /// A read-only sandbox can still read files, and the model could post what it read.
@@ -104,14 +104,14 @@ fn codex_home() -> Result<TempDir> {
 
 fn instructions(messages: &[Message]) -> String {
     // No argument can hold a NUL.
-    let prompt = conversation::system(messages).replace('\0', "\u{fffd}");
+    let prompt = transcript::system(messages).replace('\0', "\u{fffd}");
     format!("Write one JSON value for an address that describes itself as follows.\n\n{prompt}")
 }
 
 async fn run(mut command: Command, folder: &Path, messages: &[Message]) -> Result<Reply> {
     let name = command.as_std().get_program().display().to_string();
     let mut input = tempfile::tempfile()?;
-    input.write_all(conversation::transcript(messages).as_bytes())?;
+    input.write_all(transcript::transcript(messages).as_bytes())?;
     input.rewind()?;
     let output = command
         .current_dir(folder)
