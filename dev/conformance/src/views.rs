@@ -14,7 +14,7 @@ const SIZE_LIMIT: &str = "refuses more than";
 ///
 /// # Panics
 ///
-/// At a view that fails, or a value that it loses or changes.
+/// At a view that fails, or a value that it loses or changes. Also if no sample decodes, since nothing would be tested.
 pub fn survive(subject: Subject, seed: u64, count: usize) {
     let rng = &mut Rng::with_seed(seed);
     let form = Json::parse(subject.form.as_bytes()).unwrap();
@@ -22,6 +22,12 @@ pub fn survive(subject: Subject, seed: u64, count: usize) {
     let values: Vec<_> = values
         .filter(|it| (subject.decode)(it.to_string().as_bytes()).is_ok())
         .collect();
+    assert!(
+        !values.is_empty(),
+        "none of {count} samples of {} decodes, with seed {seed}\nform: {}",
+        subject.name,
+        subject.form
+    );
     let plain = Extractor::from_form(subject.form).unwrap();
     let mut seen = Vec::new();
     let both = [plain.clone(), plain.cut_to_fit()];
