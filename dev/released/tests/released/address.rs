@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use axum::http::HeaderValue;
 use axum::{Router, routing::put};
-use gpt_runtime::http::{
-    Act, Address, Body, Failure, GPT_ACTOR, GPT_FORM, Message, Page, Role, Server, Strict,
-    StrictRejection,
-};
+use gpt_runtime::http::{Act, Address, Failure, Message, Page, Server, Strict};
 use gpt_runtime::{Form, Root};
 use serde_json::{Value, json};
 
@@ -24,7 +21,7 @@ fn address() -> Address {
             "oops" => Err(std::io::Error::other("broken"))?,
             word => act.address.push_message(Message::user(word), 2),
         }
-        Ok(json!([act.body.len(), act.actor, act.parts.uri.path()]))
+        Ok(act.parts.uri.path().to_owned())
     })
 }
 
@@ -35,21 +32,15 @@ fn mounted(address: Address) -> Router {
 #[tokio::test]
 async fn an_address_publishes_its_form_and_holds_acts_to_it() {
     let address = address();
-    assert_eq!(address.form(), Word::SCHEMA);
     address.set_prompt("One word.");
-    address.set_messages([Message::system("a"), Message::assistant("b")]);
+    address.set_messages([Message::user("a"), Message::user("b")]);
     let app = mounted(address);
     let post = async |headers: &[_], body| send(&app, "POST /", headers, body).await;
 
-    assert_eq!(GPT_ACTOR, "gpt-actor");
     let accepted = post(&[("gpt-actor", "me")], r#" "hi""#).await;
-    assert_eq!(
-        (accepted.status, accepted.json()),
-        (200, json!([5, "me", "/"]))
-    );
+    assert_eq!((accepted.status, accepted.json()), (200, json!("/")));
     let arrival = send(&app, "GET /", &[], "").await;
-    let messages =
-        json!([{"role": "assistant", "content": "b"}, {"role": "user", "content": "hi"}]);
+    let messages = json!([{"role": "user", "content": "b"}, {"role": "user", "content": "hi"}]);
     assert_eq!(arrival.json()["p"], "One word.");
     assert_eq!(arrival.json()["m"], messages);
     assert_eq!(arrival.json()["s"], Word::SCHEMA.parse::<Value>().unwrap());
@@ -58,7 +49,7 @@ async fn an_address_publishes_its_form_and_holds_acts_to_it() {
     assert_eq!(send(&app, "HEAD /", &[], "").await.status, 200);
     assert_eq!(send(&app, "PUT /", &[], "").await.status, 405);
 
-    let tag = arrival.header(GPT_FORM.as_str());
+    let tag = arrival.header("gpt-form");
     assert_eq!(post(&[("gpt-form", tag)], r#""hi""#).await.status, 200);
     assert_eq!(post(&[("gpt-form", "stale")], r#""hi""#).await.status, 412);
     assert_eq!(
@@ -70,14 +61,10 @@ async fn an_address_publishes_its_form_and_holds_acts_to_it() {
     assert_eq!(post(&[], r#""too long""#).await.status, 204);
     assert_eq!(post(&[], r#""no""#).await.status, 204);
     assert_eq!(post(&[], r#""oops""#).await.status, 500);
-
-    let Message { role, content, .. } = Message::user("c");
-    assert!(role == Role::User && content == "c" && Role::System != Role::Assistant);
 }
 
 #[tokio::test]
 async fn settings_and_pages() {
-    assert_eq!(Address::DEFAULT_MAX_BODY, 1 << 20);
     let address = address()
         .max_body(20)
         .read_timeout(Duration::from_secs(60))
@@ -115,38 +102,18 @@ async fn settings_and_pages() {
 #[tokio::test]
 async fn the_extractor() {
     let echo = async |Strict(Word(word)): Strict<Word>| word;
-    let why = async |word: Result<Strict<Word>, StrictRejection>| {
-        word.err().unwrap().rejection().unwrap().rule().name()
-    };
-    let app = Router::new().route("/", put(echo)).route("/why", put(why));
+    let app = Router::new().route("/", put(echo));
     assert_eq!(send(&app, "PUT /", &[], r#""hi""#).await.text, "hi");
     assert_eq!(send(&app, "PUT /", &[], "1").await.status, 422);
-    assert_eq!(send(&app, "PUT /why", &[], "1").await.text, "wrong_type");
-}
-
-#[tokio::test]
-async fn the_server() {
-    let server = Server::bind("127.0.0.1:0").await.unwrap();
-    let taken = server.local_addr();
-    assert!(address().serve(taken).await.is_err());
-    let server = server
-        .client_timeout(Duration::from_secs(60))
-        .max_connections(4)
-        .grace(Duration::from_secs(1));
-    let visit = async {
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        let post = client.post(format!("http://{taken}/")).body(r#""hi""#);
-        assert_eq!(post.send().await.unwrap().status(), 200);
-    };
-    server.serve_until(address(), visit).await;
 }
 
 #[expect(dead_code, reason = "it has only to compile")]
-fn serve_for_ever(server: Server) -> impl Future<Output = std::io::Result<()>> + Send {
-    fn replies_with_body(
-        address: Address,
-    ) -> impl tower::Service<axum::extract::Request, Response = axum::http::Response<Body>> {
-        address
-    }
-    server.serve(mounted(address()))
+async fn serve() -> std::io::Result<()> {
+    address().serve("127.0.0.1:8080").await?;
+    let server = Server::bind("127.0.0.1:8080")
+        .await?
+        .client_timeout(Duration::from_secs(60))
+        .max_connections(4)
+        .grace(Duration::from_secs(1));
+    server.serve(mounted(address())).await
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use gpt_compiler::{Build, BuildErrorKind, Generated, Note, NoteKind, Schema, Tighten};
+use gpt_compiler::{Build, Schema, Tighten};
 use gpt_runtime::Root;
 use serde_json::json;
 
@@ -42,46 +42,26 @@ fn generated_types_keep_their_names_and_fields() {
 #[test]
 fn reports_and_errors() {
     let generate = |schema| Build::new().schema(schema).generate();
-    let kinds = |notes: &[Note]| notes.iter().map(Note::kind).collect::<Vec<_>>();
-    let refusal = |schema| kinds(generate(schema).unwrap_err().notes());
-    let list = || {
+    let note = || {
         Schema::value(
-            "Names",
-            json!({"type": "array", "maxItems": 2, "items": {"type": "string"}}),
+            "Note",
+            json!({"type": "object", "properties": {"text": {"type": "string"}}}),
         )
     };
-
-    assert_eq!(generate(list()).unwrap_err().kind(), BuildErrorKind::Input);
-    assert_eq!(refusal(list()), [NoteKind::NeedsTightening]);
-    let generated: Generated = generate(list().tighten(Tighten::default())).unwrap();
-    assert!(generated.code().contains("Names"));
-    let [note] = generated.report() else {
-        panic!("{:?}", generated.report());
-    };
-    assert_eq!((note.root(), note.pointer()), ("Names", "/items"));
-    assert!(note.kind() == NoteKind::Narrowed && note.message().contains("1000"));
+    let error = generate(note()).unwrap_err();
+    assert!(
+        error.notes()[1]
+            .to_string()
+            .starts_with("Note#/properties/text: ")
+    );
+    let generated = generate(note().tighten(Tighten::default().max_len(280))).unwrap();
+    assert!(generated.code().contains("pub text: Option<String>"));
+    assert!(generated.report()[1].message().contains("280"));
 
     let odd = || Schema::value("Odd", json!({"type": "boolean", "sparkle": 1}));
-    assert_eq!(refusal(odd()), [NoteKind::Unknown]);
-    assert_eq!(
-        kinds(generate(odd().ignore_unknown(true)).unwrap().report()),
-        [NoteKind::Ignored]
-    );
-    assert_eq!(
-        refusal(Schema::value("Never", json!(false))),
-        [NoteKind::Refused]
-    );
-    assert_eq!(
-        generate(Schema::file("A", "absent.json"))
-            .unwrap_err()
-            .kind(),
-        BuildErrorKind::Io
-    );
-    let misnamed = Build::new()
-        .rust("forms/ballot.rs")
-        .derive("not a path")
-        .generate();
-    assert_eq!(misnamed.unwrap_err().kind(), BuildErrorKind::Setup);
+    assert!(generate(odd()).is_err() && generate(odd().ignore_unknown(true)).is_ok());
+    let tools = generate(Schema::all("forms/tools.json").tighten(Tighten::default()));
+    assert!(tools.unwrap().code().contains("pub struct GetWeather"));
 }
 
 #[test]

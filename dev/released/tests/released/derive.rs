@@ -10,7 +10,7 @@ use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use gpt_runtime::{Decode, DecodeOwned, Form, Root};
+use gpt_runtime::{Checked, DecodeOwned, Form, Root, Rule};
 use serde_json::{Value, json};
 
 /// `body` decodes to `shown`, and is rejected with any one of `faults` put at its pointer.
@@ -62,7 +62,7 @@ fn bounds() {
         #[form(items = ..=2, unique)] Vec<bool>,
         #[form(items = 1..=1, each(items = 2..=2), range = 0.0..=9.0)] Vec<Vec<f32>>,
         #[form(items = ..=1, keys(len = 1..=1), range = ..=9)] BTreeMap<String, u8>,
-        #[form(len = ..=3, items = ..=1, depth = 2)] gpt_runtime::serde_json::Value,
+        #[form(len = ..=3, items = ..=1, depth = 2)] Value,
     );
     holds::<Bounds>(
         json!(["é😀", [-1, 1], 0.5, 10.0, "ab", "a@b.example", [true, false], [[1, 2.5]], {"k": 9}, ["x"]]),
@@ -253,10 +253,11 @@ fn standard_types() {
         #[form(items = ..=2)] HashSet<u8>,
         #[form(items = ..=1, keys(len = ..=1))] HashMap<String, u8>,
         (IpAddr, Ipv4Addr, Ipv6Addr),
+        #[form(len = ..=1)] (std::path::PathBuf, std::time::Duration),
     );
     holds::<All>(
-        json!([[true, null, "c", 1], [1, 2, 3, 4, -5, -6, -7, -8, -9], ["a", "b", "c"], [1, 2, 3], [1], [2], [4, 3], [5], {"k": 6}, ["::1", "127.0.0.1", "::2"]]),
-        r#"All((true, (), 'c', 1), (1, 2, 3, 4, -5, -6, -7, -8, -9), ("a", "b", "c"), (1, 2, 3), [1], [2], {3, 4}, {5}, {"k": 6}, (::1, 127.0.0.1, ::2))"#,
+        json!([[true, null, "c", 1], [1, 2, 3, 4, -5, -6, -7, -8, -9], ["a", "b", "c"], [1, 2, 3], [1], [2], [4, 3], [5], {"k": 6}, ["::1", "127.0.0.1", "::2"], ["p", {"secs": 1, "nanos": 0}]]),
+        r#"All((true, (), 'c', 1), (1, 2, 3, 4, -5, -6, -7, -8, -9), ("a", "b", "c"), (1, 2, 3), [1], [2], {3, 4}, {5}, {"k": 6}, (::1, 127.0.0.1, ::2), ("p", 1s))"#,
         &[
             ("/0/2", json!("cc")),
             ("/0/3", json!(0)),
@@ -282,6 +283,7 @@ fn other_crates_types() {
         #[form(items = ..=2)] indexmap::IndexSet<u8>,
         #[form(len = ..=1)] compact_str::CompactString,
         #[form(items = ..=2)] smallvec::SmallVec<[u8; 2]>,
+        rust_decimal::Decimal,
     );
     let (id, at) = (
         "67e55044-10b1-426f-9247-bb680e5fe0c8",
@@ -290,15 +292,23 @@ fn other_crates_types() {
     let (day, time, east) = ("2030-01-31", "10:00:00", format!("{at}+01:00"));
     let utc = "2030-01-31T09:00:00Z";
     holds::<All>(
-        json!([id, [east, day, time, at], [east, east], [day, time, at], {"b": 1, "a": 2}, [2, 1], "s", [1]]),
+        json!([id, [east, day, time, at], [east, east], [day, time, at], {"b": 1, "a": 2}, [2, 1], "s", [1], "1.5"]),
         &format!(
-            r#"All({id}, ({utc}, {day}, {time}, {at}), ({utc}, {east}), ({day}, {time}, {at}), {{"b": 1, "a": 2}}, {{2, 1}}, "s", [1])"#
+            r#"All({id}, ({utc}, {day}, {time}, {at}), ({utc}, {east}), ({day}, {time}, {at}), {{"b": 1, "a": 2}}, {{2, 1}}, "s", [1], 1.5)"#
         ),
         &[
             ("/0", json!("67e55044")),
             ("/1/0", json!(at)),
             ("/3/0", json!("2030-02-30")),
         ],
+    );
+
+    #[derive(Form)]
+    #[form(root)]
+    struct Link(#[form(len = ..=20)] url::Url);
+    assert_eq!(
+        Link::decode(r#""https://a.example/b""#).unwrap().0.path(),
+        "/b"
     );
 }
 
@@ -307,21 +317,69 @@ fn a_value_borrows_from_its_body() {
     #[derive(Form)]
     #[form(root)]
     struct Line<'a>(#[form(len = ..=9)] Cow<'a, str>);
-    fn read<'a, T: Root + Decode<'a>>(body: &'a [u8]) -> T {
-        T::decode(body).unwrap()
-    }
-    assert!(matches!(read(br#""plain""#), Line(Cow::Borrowed("plain"))));
-    assert_eq!(read::<Line>(br#""a\nb""#).0, "a\nb");
+    assert!(matches!(
+        Line::decode(br#""plain""#),
+        Ok(Line(Cow::Borrowed("plain")))
+    ));
+    assert_eq!(Line::decode(r#""a\nb""#).unwrap().0, "a\nb");
 }
 
 #[test]
-fn schemars_publishes_the_form() {
+fn serde_and_schemars_follow_the_form() {
     #[derive(Form)]
-    #[form(root, schemars)]
-    struct Why {
-        #[form(len = ..=200)]
-        why: String,
+    #[form(root, auto(len = ..=5, items = ..=1), schemars, deserialize)]
+    struct Booking {
+        guest: String,
+        #[schemars(description = "How long.", range(min = 1, max = 14))]
+        nights: Option<u8>,
     }
-    let schema = schemars::schema_for!(Why).to_value();
-    assert_eq!(schema["properties"]["why"]["maxLength"], 200);
+    let schema = schemars::schema_for!(Booking).to_value();
+    assert_eq!(schema["properties"]["guest"]["maxLength"], 5);
+    let read = serde_json::from_value::<Booking>;
+    assert_eq!(read(json!({"guest": "Ada"})).unwrap().nights, None);
+    assert!(read(json!({"guest": "Ada", "nights": 200})).is_err());
+
+    #[derive(serde::Deserialize, schemars::JsonSchema, Form)]
+    #[form(root, auto)]
+    struct Search {
+        guest: Option<String>,
+    }
+    let read = serde_json::from_value::<Checked<Search>>;
+    let Checked(search) = read(json!({})).unwrap();
+    assert!(search.guest.is_none() && read(json!({"host": 1})).is_err());
+}
+
+#[test]
+fn rules_beyond_the_form() {
+    fn even(number: &u8) -> Result<(), &'static str> {
+        number.is_multiple_of(2).then_some(()).ok_or("odd")
+    }
+    #[derive(Debug, Form)]
+    #[form(root, auto, description = "Where to connect.")]
+    struct Connect {
+        #[serde(alias = "addr")]
+        #[form(ignore(alias), as = "String", len = ..=47)]
+        address: std::net::SocketAddr,
+        #[form(try_from = "u16")]
+        hops: u8,
+        #[form(validate = even)]
+        lanes: u8,
+    }
+    let body = |address, hops, lanes| json!({"address": address, "hops": hops, "lanes": lanes});
+    let shown = "Connect { address: 192.0.2.1:80, hops: 1, lanes: 2 }";
+    holds::<Connect>(body("192.0.2.1:80", 1, 2), shown, &[]);
+    for refused in [
+        body("home", 1, 2),
+        body("192.0.2.1:80", 256, 2),
+        body("192.0.2.1:80", 1, 3),
+    ] {
+        Connect::check(&refused.to_string()).unwrap();
+        let rejection = Connect::decode(&refused.to_string()).unwrap_err();
+        assert!(matches!(rejection.rule(), Rule::Custom));
+        assert!(
+            rejection
+                .to_string()
+                .ends_with(&rejection.reason().to_string())
+        );
+    }
 }
