@@ -15,7 +15,7 @@ fn what_is_not_a_form_is_refused_with_its_place() {
         (
             json!({"items": {"$ref": "other.json"}}),
             "/items/$ref",
-            "nothing is fetched",
+            "never fetched",
         ),
         (
             json!({"$ref": "#/$defs/gone"}),
