@@ -114,6 +114,28 @@ impl<S: Deref<Target = str>> Decimal<S> {
         Some(if self.negative { -size } else { size })
     }
 
+    /// How many digits it needs after the point.
+    pub fn scale(&self) -> u32 {
+        u32::try_from(-self.power.min(0)).unwrap_or(u32::MAX)
+    }
+
+    /// Its size in whole units of the `scale`th digit after the point, or the most that fits. It is 0 unless its sign is as asked.
+    pub fn units(&self, negative: bool, scale: u32) -> u128 {
+        let is_counted = negative == self.negative && !self.span.is_empty();
+        let count = if is_counted {
+            (self.magnitude + i64::from(scale)).clamp(0, 40)
+        } else {
+            0
+        };
+        let digits = self
+            .digits()
+            .chain(std::iter::repeat(b'0'))
+            .take(count as usize);
+        digits.fold(0, |sum: u128, digit| {
+            sum.saturating_mul(10).saturating_add((digit - b'0').into())
+        })
+    }
+
     fn significand(&self) -> Option<u128> {
         let append = |sum: u128, digit: u8| sum.checked_mul(10)?.checked_add((digit - b'0').into());
         self.digits().try_fold(0, append)

@@ -8,7 +8,11 @@ use serde_json::Value;
 use crate::invoices::{Document, GROUPS, Invoice, QUOTED};
 use crate::ollama::Ollama;
 
-const WAYS: [&str; 3] = ["The plain form as `format`", "`ask`", "`ask` with `quotes` and `optional`"];
+const WAYS: [&str; 3] = [
+    "The plain form as `format`",
+    "`ask`",
+    "`ask` with `quotes` and `optional`",
+];
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -35,33 +39,65 @@ impl Counts {
 }
 
 pub fn prompt(words: &str) -> Ask<'static> {
-    Ask::new(words).message(Role::System, "Extract the invoice from the user's document.")
+    Ask::new(words).message(
+        Role::System,
+        "Extract the invoice from the user's document.",
+    )
 }
 
 pub async fn table(mut ollama: Ollama, documents: Vec<Document>) -> Result<()> {
     let (invoices, mut table) = (Extractor::<Invoice>::new(), [[Counts::default(); 3]; 3]);
     // One way after the other, so that the server can keep the start of the prompt.
     for way in 0..WAYS.len() {
-        for (index, Document { words, answer, group }) in documents.iter().enumerate() {
-            eprint!("\r{} of {}", way * documents.len() + index, 3 * documents.len());
+        for (
+            index,
+            Document {
+                words,
+                answer,
+                group,
+            },
+        ) in documents.iter().enumerate()
+        {
+            eprint!(
+                "\r{} of {}",
+                way * documents.len() + index,
+                3 * documents.len()
+            );
             let (counts, ask) = (&mut table[*group][way], prompt(words));
             match way {
                 0 => {
                     let plain = invoices.clone().cut_to_fit();
-                    counts.add(plain.ask(&mut ollama, ask.tries(1).repair(false)).await, answer)
+                    counts.add(
+                        plain.ask(&mut ollama, ask.tries(1).repair(false)).await,
+                        answer,
+                    )
                 }
                 1 => counts.add(invoices.ask(&mut ollama, ask).await, answer),
                 _ => {
-                    let quoted = QUOTED.iter().try_fold(invoices.clone(), |it, path| it.quotes(path, words))?;
+                    let quoted = QUOTED
+                        .iter()
+                        .try_fold(invoices.clone(), |it, path| it.quotes(path, words))?;
                     counts.add(quoted.optional().ask(&mut ollama, ask).await, answer)
                 }
             }?;
         }
     }
-    println!("\n| The document has | Asked with | Right | Error | Wrong `Ok` | Tokens in | Tokens out |");
+    println!(
+        "\n| The document has | Asked with | Right | Error | Wrong `Ok` | Tokens in | Tokens out |"
+    );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (group, row) in GROUPS.iter().zip(table) {
-        for (way, Counts { right, errors, wrong, input, output }) in WAYS.iter().zip(row) {
+        for (
+            way,
+            Counts {
+                right,
+                errors,
+                wrong,
+                input,
+                output,
+            },
+        ) in WAYS.iter().zip(row)
+        {
             println!("| {group} | {way} | {right} | {errors} | {wrong} | {input} | {output} |");
         }
     }

@@ -49,7 +49,14 @@ struct Set {
 }
 
 const REPORTED: Set = Set {
-    vendors: &["Nordlys Trading", "Baker & Sons", "Helix Labs", "Quarry Lane Books", "Tamura Tools", "Okafor Freight"],
+    vendors: &[
+        "Nordlys Trading",
+        "Baker & Sons",
+        "Helix Labs",
+        "Quarry Lane Books",
+        "Tamura Tools",
+        "Okafor Freight",
+    ],
     layouts: &[
         "INVOICE {number}\nFrom: {name}\nEmail: {email}\nPurchase order: {order}\nTotal due: {total} EUR",
         "{name}\n{email}\n\nInvoice no. {number}\nYour order {order}\nPlease pay ${total} within 30 days.",
@@ -82,12 +89,19 @@ const DRAFTS: Set = Set {
 };
 
 pub fn all(are_drafts: bool) -> Vec<Document> {
-    let (set, mut rng) = (if are_drafts { DRAFTS } else { REPORTED }, fastrand::Rng::with_seed(1));
+    let (set, mut rng) = (
+        if are_drafts { DRAFTS } else { REPORTED },
+        fastrand::Rng::with_seed(1),
+    );
     let document = |index: usize| {
         let (group, turn) = (index % 3, index / 3);
         if group == 2 {
             let (words, answer) = (set.letters[turn].to_owned(), Value::Null);
-            return Document { words, answer, group };
+            return Document {
+                words,
+                answer,
+                group,
+            };
         }
         let name = set.vendors[rng.usize(..set.vendors.len())];
         let host = name.split(' ').next().unwrap_or_default().to_lowercase();
@@ -104,11 +118,22 @@ pub fn all(are_drafts: bool) -> Vec<Document> {
         ];
         let fill = |line: &str| {
             let mut used = fields.iter().filter(|it| line.contains(it.0));
-            used.try_fold(line.to_owned(), |line, (mark, value)| Some(line.replace(mark, value.as_ref()?)))
+            used.try_fold(line.to_owned(), |line, (mark, value)| {
+                Some(line.replace(mark, value.as_ref()?))
+            })
         };
-        let words = Vec::from_iter(set.layouts[turn % set.layouts.len()].lines().filter_map(fill)).join("\n");
+        let words = Vec::from_iter(
+            set.layouts[turn % set.layouts.len()]
+                .lines()
+                .filter_map(fill),
+        )
+        .join("\n");
         let answer = json!({"number": number, "vendor": {"name": name, "email": email}, "order": order, "total": total});
-        Document { words, answer, group }
+        Document {
+            words,
+            answer,
+            group,
+        }
     };
     (0..3 * set.letters.len()).map(document).collect()
 }

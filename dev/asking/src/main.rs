@@ -16,7 +16,11 @@ async fn main() -> Result<()> {
     match Vec::from_iter(args.iter().map(String::as_str))[..] {
         ["bounds", url, model, replies] => bounds::table(Ollama::new(url, model, replies)?).await,
         [set @ ("documents" | "drafts"), url, model, replies] => {
-            documents::table(Ollama::new(url, model, replies)?, invoices::all(set == "drafts")).await
+            documents::table(
+                Ollama::new(url, model, replies)?,
+                invoices::all(set == "drafts"),
+            )
+            .await
         }
         _ => bail!("usage: asking bounds|documents|drafts OLLAMA_URL MODEL REPLIES_FILE"),
     }

@@ -47,7 +47,10 @@ impl Model for &mut Ollama {
         let text = entry["text"].as_str().context("the reply has no text")?;
         let end = (entry["cut_off"] == true).then_some(Part::CutOff);
         let (input, output) = (entry["input"].as_u64(), entry["output"].as_u64());
-        Ok([text.into(), Part::Usage(Usage { input, output })].into_iter().chain(end).collect())
+        Ok([text.into(), Part::Usage(Usage { input, output })]
+            .into_iter()
+            .chain(end)
+            .collect())
     }
 
     fn consumer(&self) -> Option<Consumer> {
@@ -57,12 +60,21 @@ impl Model for &mut Ollama {
 
 impl Ollama {
     pub fn new(url: &str, model: &str, replies: &str) -> Result<Self> {
-        let file = File::options().read(true).append(true).create(true).open(replies)?;
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(replies)?;
         let mut known = HashMap::new();
         for line in BufReader::new(&file).lines() {
             let entry: Value = line?.parse()?;
             known.insert(entry["request"].clone(), entry);
         }
-        Ok(Self { url: url.to_owned(), model: model.to_owned(), known, file })
+        Ok(Self {
+            url: url.to_owned(),
+            model: model.to_owned(),
+            known,
+            file,
+        })
     }
 }

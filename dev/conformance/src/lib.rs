@@ -8,6 +8,7 @@ extern crate self as conformance;
 
 pub mod composed;
 mod decimal;
+pub mod guided;
 mod json;
 mod layout;
 mod lossless;
@@ -31,7 +32,10 @@ pub use trial::{Subject, Tally, Trial, judge_strictness};
 
 /// The crates that generated programs use, so that `rustc` needs only this one named.
 pub mod deps {
-    pub use {chrono, compact_str, gpt_runtime, indexmap, jiff, serde, serde_json, smallvec, uuid};
+    pub use {
+        chrono, compact_str, fastrand, gpt_runtime, indexmap, jiff, serde, serde_json, smallvec,
+        uuid,
+    };
 }
 
 #[cfg(doctest)]

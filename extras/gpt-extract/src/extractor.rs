@@ -1,6 +1,5 @@
 //! The one entry point: a form, and the ways from text to its value.
 
-use std::borrow::Cow;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::sync::Arc;
 
@@ -14,7 +13,6 @@ use crate::problem::Problem;
 use crate::{Change, Error, Fault, Faults, Quote, Stream};
 use gpt_form::Form;
 use gpt_form::passages::Passages;
-use gpt_form::plan::Plan;
 
 /// Gets a `T` out of a model's text, or says all that is wrong with it.
 ///
@@ -91,10 +89,10 @@ impl<T> Extractor<T> {
             .to_owned();
         let three_way = gpt_runtime::__extract::three_way_members::<T>();
         form.mark_nullish(|name| three_way.contains(name));
-        let plan = Plan::new(form).expect(DERIVED);
+        let prepared = Prepared::of(form, T::SCHEMA.into()).expect(DERIVED);
         Self {
             self_sufficient: true,
-            ..Self::with(plan, T::SCHEMA.into(), |body| T::decode(body))
+            ..Self::with(prepared, |body| T::decode(body))
         }
     }
 }
@@ -118,15 +116,15 @@ impl Extractor<Body> {
         }
         gpt_runtime::check_json(form, 512)
             .map_err(|why| Error::at("", format!("the form is not strict JSON: {why}")))?;
-        Ok(Self::of_bodies(
-            Plan::new(Form::read(form)?)?,
-            form.to_owned(),
-        ))
+        Ok(Self::of_bodies(Prepared::of(
+            Form::read(form)?,
+            form.to_owned().into(),
+        )?))
     }
 
-    pub(crate) fn of_bodies(plan: Plan, schema: String) -> Self {
+    pub(crate) fn of_bodies(prepared: Arc<Prepared>) -> Self {
         let build = |body: &[u8]| Ok(Body(String::from_utf8_lossy(body).into_owned()));
-        Self::with(plan, schema.into(), build)
+        Self::with(prepared, build)
     }
 }
 
@@ -135,12 +133,11 @@ impl<T> Extractor<T> {
     pub(crate) const MAX_RUN: usize = 4096;
 
     fn with(
-        plan: Plan,
-        schema: Cow<'static, str>,
+        prepared: Arc<Prepared>,
         decode: fn(&[u8]) -> Result<T, gpt_runtime::Rejection>,
     ) -> Self {
         Self {
-            prepared: Prepared::new(Arc::new(plan), schema, None),
+            prepared,
             build: Build::Decode(decode),
             self_sufficient: false,
             item_rule: None,

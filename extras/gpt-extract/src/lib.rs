@@ -34,6 +34,7 @@ mod explain;
 mod extractor;
 mod fault;
 mod find;
+pub mod guide;
 mod json;
 mod mend;
 mod narrow;

@@ -21,16 +21,18 @@ pub(crate) struct Prepared {
     roomy: OnceLock<Result<String, Error>>,
     wide: OnceLock<Plan>,
     outline: OnceLock<String>,
+    shape: OnceLock<Arc<Plan>>,
     /// The same form for each consumer that has been asked for.
     others: [OnceLock<Arc<Prepared>>; Consumer::ALL.len()],
 }
 
 impl Prepared {
-    pub fn new(
-        form: Arc<Plan>,
-        schema: Cow<'static, str>,
-        consumer: Option<Consumer>,
-    ) -> Arc<Self> {
+    /// `schema` is the text of `form`.
+    pub fn of(form: Form, schema: Cow<'static, str>) -> Result<Arc<Self>, Error> {
+        Ok(Self::new(Arc::new(Plan::new(form)?), schema, None))
+    }
+
+    fn new(form: Arc<Plan>, schema: Cow<'static, str>, consumer: Option<Consumer>) -> Arc<Self> {
         let view = consumer.map(|it| View::new(&form.form, it));
         let written = match &view {
             Some(view) => Arc::new(
@@ -46,6 +48,7 @@ impl Prepared {
             roomy: OnceLock::new(),
             wide: OnceLock::new(),
             outline: OnceLock::new(),
+            shape: OnceLock::new(),
             others: Default::default(),
         })
     }
@@ -63,6 +66,14 @@ impl Prepared {
     /// What the model is told of the value that is due.
     pub fn outline(&self) -> &str {
         (self.outline).get_or_init(|| crate::outline::outline(&self.written.form))
+    }
+
+    /// What the model could write if there were no bounds.
+    pub fn shape(&self) -> Arc<Plan> {
+        Arc::clone(
+            self.shape
+                .get_or_init(|| crate::guide::shape(&self.written).into()),
+        )
     }
 
     pub fn for_consumer(&self, consumer: Consumer) -> Arc<Self> {

@@ -1,8 +1,8 @@
 //! An extractor for anyone's JSON Schema.
 
-use gpt_form::plan::Plan;
 use gpt_schema::load::Document;
 
+use crate::prepared::Prepared;
 use crate::{Body, Error, Extractor, Note};
 
 impl Extractor<Body> {
@@ -42,7 +42,7 @@ impl Extractor<Body> {
         let schema = form.to_string();
         Ok(Self {
             report: report.into(),
-            ..Self::of_bodies(Plan::new(form)?, schema)
+            ..Self::of_bodies(Prepared::of(form, schema.into())?)
         })
     }
 }

@@ -6,6 +6,7 @@
 //!
 //! The caller keeps the body. A step allocates only where a buffer must grow past all that it held before.
 
+mod ending;
 mod lex;
 mod place;
 mod scalar;
@@ -13,6 +14,7 @@ mod seen;
 mod string;
 mod undo;
 
+pub use self::ending::Endings;
 pub use self::lex::{Piece, escape};
 pub use self::place::PathStep;
 use self::seen::Seen;
@@ -188,6 +190,23 @@ impl<O: Observer> Machine<O> {
     #[inline]
     pub fn is_complete(&self) -> bool {
         self.state == State::Next && self.outer.is_empty()
+    }
+
+    pub fn is_in_string(&self) -> bool {
+        self.state == State::String
+    }
+
+    /// Whether it is within a number that is the whole value, which only whitespace can end.
+    pub fn is_in_last_number(&self) -> bool {
+        matches!(self.state, State::Number(_)) && self.outer.is_empty()
+    }
+
+    /// How many more characters the string at the end of `body` may have, if just one rule of length can refuse any.
+    pub fn room(&self, plan: &Plan, body: &[u8]) -> Option<usize> {
+        let is_one_rule =
+            matches!(self.candidates(), [only] if plan.slot(only.slot).texts.len() == 1);
+        let is_free = self.is_in_string() && self.at == body.len() && is_one_rule;
+        Some(self.string.only_max.filter(|_| is_free)? - self.string.chars)
     }
 
     /// How much of the body it has taken.

@@ -95,6 +95,13 @@ impl Names {
         from.take_while(has_prefix).any(fits)
     }
 
+    /// The names that have `prefix`, in the order of their bytes.
+    pub fn from<'a>(&'a self, prefix: &'a [u8]) -> impl Iterator<Item = &'a str> + Clone {
+        let from = self.sorted[self.first_from(prefix)..].iter();
+        from.map(|&it| self.get(it))
+            .take_while(|it| it.as_bytes().starts_with(prefix))
+    }
+
     fn first_from(&self, text: &[u8]) -> usize {
         (self.sorted).partition_point(|&index| self.get(index).bytes().lt(text.iter().copied()))
     }

@@ -1,5 +1,6 @@
 //! Judges numbers: the usual spellings quickly, and all others exactly.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Deref;
 
@@ -75,6 +76,26 @@ impl Numbers {
         }
         self.integers.sort();
         self.floats.sort_by(f64::total_cmp);
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Number> {
+        self.ranges.iter().map(|it| &it.rule)
+    }
+
+    /// A spelling of each listed number, and of the floats at the ends of each range.
+    pub fn landmarks(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let ends = self
+            .ranges
+            .iter()
+            .flat_map(|it| <[f64; 2]>::from(it.floats));
+        let floats = self
+            .floats
+            .iter()
+            .copied()
+            .chain(ends)
+            .filter(|it| it.is_finite());
+        let integers = self.integers.iter().map(|it| it.text().into());
+        integers.chain(floats.map(|it| crate::keyword::spell(it).into()))
     }
 
     #[inline]

@@ -238,6 +238,16 @@ impl Kind {
             _ => Vec::new(),
         }
     }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Id> {
+        match self {
+            Self::List(List { item: id, .. }) | Self::Ref { target: id, .. } => vec![id],
+            Self::Tuple(ids) | Self::Union(ids) => ids.iter_mut().collect(),
+            Self::Struct(members) => members.iter_mut().map(|it| &mut it.value).collect(),
+            Self::Map(map) => vec![&mut map.key, &mut map.value],
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl Display for Literal {

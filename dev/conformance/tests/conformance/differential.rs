@@ -112,6 +112,20 @@ fn quotes_lists_and_schemas_compose_under_every_consumer() {
 }
 
 #[test]
+fn a_guide_ends_every_text_validly_and_refuses_nothing_good() {
+    use conformance::guided::Tokens;
+
+    let (bytes, rng, mut offered) = (Tokens::bytes(), &mut fastrand::Rng::with_seed(1), 0);
+    for subject in zoo::subjects() {
+        for tokens in [&bytes, &Tokens::pieces(subject, rng)] {
+            tokens.end_validly(subject, 1, 12);
+            offered += tokens.refuse_nothing_good(subject, 1, 6);
+        }
+    }
+    assert!(offered > 500, "{offered}");
+}
+
+#[test]
 fn every_value_survives_every_consumer() {
     for subject in zoo::subjects() {
         conformance::views::survive(subject, 1, 30);

@@ -110,5 +110,10 @@ fn repair_prints_json_and_tells_its_changes() {
         (&json!(r#"{"text":"hi"}"#), &json!("/x"))
     );
 
-    run(&["repair"], r#"{"type":"object"}"#, "{}").expect(2, "gptform compile");
+    let open = r#"{"type":"object","properties":{"total":{"type":"number"}}}"#;
+    assert_eq!(
+        run(&["repair"], open, "{total: '1.5'}").json(),
+        json!({"total": 1.5})
+    );
+    run(&["repair"], "false", "{}").expect(2, "admits no value");
 }

@@ -141,9 +141,9 @@ components:
 #[test]
 fn a_place_in_a_schema_is_named_as_its_file_has_it() {
     let scratch = Scratch::new().with("api.yaml", API).with("body", "{}");
-    for command in ["check", "repair"] {
+    for (command, status) in [("check", 2), ("repair", 0)] {
         let ran = scratch.run(&[command, "api.yaml#Owner", "body"]);
-        let ran = ran.expect(2, " /components/schemas/Name/");
+        let ran = ran.expect(status, "/components/schemas/Name/");
         assert!(!ran.err.contains("$defs"), "{ran:?}");
     }
 }

@@ -1,11 +1,13 @@
 //! Who decides on a reply, and what may be taken from one that did not end by itself.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::runaway::{Kind, Limits, Runaway};
 use super::{Attempt, fitted};
 use crate::{
-    Change, ChangeKind, Consumer, Error, Extractor, Fault, FaultKind, Faults, Repaired, Stream,
+    Body, Change, ChangeKind, Consumer, Error, Extractor, Fault, FaultKind, Faults, Repaired,
+    Stream,
 };
 
 pub(super) trait Judge: Sized {
@@ -32,6 +34,11 @@ pub(super) trait Judge: Sized {
 
     /// Where a valid `reply` has just a part of what was too long in an `earlier` one.
     fn cut_short(&self, _earlier: &[Attempt], _reply: &str) -> Option<Fault> {
+        None
+    }
+
+    /// The form, with none of the rules that come after it.
+    fn form(&self) -> Option<Extractor<Body>> {
         None
     }
 
@@ -164,6 +171,13 @@ impl<T> Judge for ByForm<T> {
 
     fn cut_short(&self, earlier: &[Attempt], reply: &str) -> Option<Fault> {
         fitted::cut_short(&self.extractor.prepared.written, earlier, reply)
+    }
+
+    fn form(&self) -> Option<Extractor<Body>> {
+        Some(Extractor {
+            cuts: self.extractor.cuts,
+            ..Extractor::of_bodies(Arc::clone(&self.extractor.prepared))
+        })
     }
 
     fn stream(&self) -> Option<Stream<T>> {

@@ -5,7 +5,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use super::{AnyModel, Attachment, ClientError, Usage};
-use crate::Consumer;
+use crate::guide::{Guide, Vocabulary};
+use crate::{Body, Consumer, Error, Extractor, Faults};
 
 /// A client of a model.
 ///
@@ -59,9 +60,41 @@ pub struct Request {
     pub instruction: Option<String>,
     /// Whether that was left out only because the consumer is thought to show the schema itself.
     pub(super) expects_schema_shown: bool,
+    pub(super) form: ExactForm,
 }
 
+/// The form behind a request's schema, if there is one.
+#[derive(Clone, Debug)]
+pub(super) struct ExactForm(pub Option<Extractor<Body>>);
+
+/// The schema is compared in its place.
+impl PartialEq for ExactForm {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for ExactForm {}
+
 impl Request {
+    /// For a client that has its model's logits: a guide to the exact form, with its choices and quotes.
+    ///
+    /// Reply with the guide's text, and then with [`Part::Overruled`] if its `finish` is an error.
+    ///
+    /// # Errors
+    ///
+    /// As [`Extractor::guide`]. Under [`judged_by`](super::Ask::judged_by), also if the schema is no form.
+    pub fn guide<'v>(
+        &self,
+        vocabulary: &'v Vocabulary,
+        budget: usize,
+    ) -> Result<Guide<'v, Body>, Error> {
+        match &self.form.0 {
+            Some(form) => form.guide(vocabulary, budget),
+            None => Extractor::from_form(&self.schema)?.guide(vocabulary, budget),
+        }
+    }
+
     /// The attachments of all its messages.
     pub(super) fn attachments(&self) -> impl Iterator<Item = &Attachment> {
         self.messages.iter().flat_map(|it| &it.attachments)
@@ -117,6 +150,8 @@ pub enum Part {
     Usage(Usage),
     /// The client has made its request again, so the text so far does not count.
     Restart,
+    /// A [guide](Request::guide) kept the model from what it wanted to write, so the text is valid but not its answer.
+    Overruled(Faults),
 }
 
 impl From<String> for Part {

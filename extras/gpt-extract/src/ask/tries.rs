@@ -2,6 +2,7 @@
 
 use super::conversation::Conversation;
 use super::judge::Judge;
+use super::model::ExactForm;
 use super::preview::Preview;
 use super::runaway::{Leash, Runaway};
 use super::{
@@ -13,9 +14,10 @@ use crate::{Consumer, Fault, FaultKind, Faults, Repaired};
 
 type Outcome<J> = Result<Answer<<J as Judge>::Value>, AskError>;
 
-/// Why a reply is not taken to its end.
+/// Why a reply is not judged as it stands.
 enum Stop {
     Early(Fault),
+    Overruled(Faults),
     Runaway(Runaway),
 }
 
@@ -75,6 +77,7 @@ impl Ask<'_> {
                 schema: judge.schema().to_owned(),
                 instruction: (!shows_schema).then(|| instruction.clone()),
                 expects_schema_shown: self.shows_schema.is_none(),
+                form: ExactForm(judge.form()),
             };
             let mut attempt = Attempt {
                 text: String::new(),
@@ -165,6 +168,7 @@ impl Ask<'_> {
         let text = &attempt.text;
         Ok(match (stop, attempt.ending) {
             (Some(Stop::Early(fault)), _) => Err(fault.into()),
+            (Some(Stop::Overruled(faults)), _) => Err(faults),
             (Some(Stop::Runaway(runaway)), _) => judge.verdict_of_runaway(text, &runaway),
             (None, Ending::CutOff) if is_only_reasoning(text) => return Err(Cause::NoRoom),
             (None, Ending::CutOff) => judge.verdict_so_far(text),
@@ -185,6 +189,7 @@ impl Ask<'_> {
             (begin(), Leash::new(judge.limits()), None::<String>);
         // What each request of the client's has cost. The last is the current one.
         let mut costs = vec![None::<Usage>];
+        let mut overruled = None;
         let stop = loop {
             let Some(part) = reply.next_part().await.transpose()? else {
                 break leash.follow(&attempt.text, true).err().map(Stop::Runaway);
@@ -192,6 +197,12 @@ impl Ask<'_> {
             let (mut fault, mut is_empty) = (None, true);
             match part {
                 Part::CutOff => attempt.ending = Ending::CutOff,
+                Part::Overruled(faults) => {
+                    if faults.iter().any(|it| it.kind() == FaultKind::CutOff) {
+                        attempt.ending = Ending::CutOff;
+                    }
+                    overruled = Some(Stop::Overruled(faults));
+                }
                 Part::Usage(usage) => {
                     let cost = costs.last_mut().expect("there is a request");
                     *cost = Some(cost.iter().copied().chain([usage]).sum());
@@ -200,7 +211,7 @@ impl Ask<'_> {
                 Part::Restart => {
                     (attempt.text, attempt.ending, attempt.usage) =
                         (String::new(), Ending::Finished, Usage::default());
-                    (preview, refusal) = (begin(), None);
+                    (preview, refusal, overruled) = (begin(), None, None);
                     costs = vec![
                         Some(costs.iter().map(|it| it.unwrap_or_default()).sum()),
                         None,
@@ -241,7 +252,7 @@ impl Ask<'_> {
                 break Some(stop);
             }
         };
-        refusal.map_or(Ok(stop), |words| Err(Cause::Refused(words)))
+        refusal.map_or(Ok(overruled.or(stop)), |words| Err(Cause::Refused(words)))
     }
 }
 

@@ -113,7 +113,7 @@ fn the_model_sees_the_schema_its_reply_and_all_its_faults() {
     let [system, prompt, reply, complaint] = &requests[1][..] else {
         panic!("{requests:?}")
     };
-    assert!(system.content.ends_with(Trip::SCHEMA));
+    assert!(system.content.contains(r#""nights": integer (1 to 30)"#));
     assert_eq!([&*prompt.content, &*reply.content], ["A trip.", TWO_FAULTS]);
     assert!(
         complaint.content.contains("\n- at \"/city\": ")

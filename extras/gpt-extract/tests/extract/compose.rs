@@ -50,7 +50,7 @@ fn a_list_is_bounded_and_its_rules_have_their_places() {
     assert_eq!(orders.decode(" [ ] ").unwrap(), []);
     assert_eq!(
         brief(&orders.faults(&format!("[{ORDER},{ORDER},{ORDER}]"))),
-        ["/2 max_items"]
+        ["max_items"]
     );
     let fault = &orders.faults(&format!("[{ORDER}, {by_bo}]"))[0];
     assert_eq!((fault.pointer(), fault.offset()), ("/1", ORDER.len() + 3));

@@ -8,6 +8,7 @@ mod faults;
 mod finding;
 mod forms;
 mod generated;
+mod guide;
 mod limits;
 mod memory;
 mod model_output;

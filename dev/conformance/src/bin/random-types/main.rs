@@ -34,6 +34,9 @@ fn run(seed: u64, subjects: &[Subject]) {
     for &subject in subjects {
         tally += Trial::new(subject).run(seed, bodies.div_ceil(subjects.len()));
         conformance::views::survive(subject, seed, bodies.div_ceil(subjects.len() * 20));
+        let tokens = conformance::guided::Tokens::pieces(subject, &mut fastrand::Rng::with_seed(seed));
+        tokens.end_validly(subject, seed, bodies.div_ceil(subjects.len() * 50));
+        tokens.refuse_nothing_good(subject, seed, bodies.div_ceil(subjects.len() * 100));
     }
     println!("seed {seed}: {} roots, {tally}", subjects.len());
 }
