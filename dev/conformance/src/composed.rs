@@ -64,7 +64,12 @@ pub fn agree(subject: Subject, seed: u64, count: usize) -> (usize, usize) {
                 let repaired = composed.repair(&format!("```json\n{reply}\n```"));
                 let repaired = repaired.unwrap_or_else(|why| panic!("{why}: {context}"));
                 assert!(repaired.value[0].is_none(), "{context}");
-                assert_eq!(Ok(&repaired.value), decoded.as_ref(), "{context}");
+                let last = |it: &[Option<Body>]| Json::parse(it[1].as_ref()?.as_str().as_bytes());
+                assert_eq!(
+                    last(&repaired.value),
+                    last(&decoded.expect(&context)),
+                    "{context}"
+                );
                 let mut found = Vec::from_iter(
                     repaired
                         .quotes

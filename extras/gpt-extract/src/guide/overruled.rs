@@ -58,12 +58,15 @@ impl<T> Guide<'_, T> {
     fn bound_against(&mut self, token: u32) -> Fault {
         // The machine judges a number, and some strings, only at their end.
         let bytes = self.bytes(token);
-        let refused = [&b""[..], b" ", b"\""].into_iter().find_map(|end| {
+        let refused = [&b""[..], b"\""].into_iter().find_map(|end| {
             self.track.trying(&[bytes, end].concat(), |track, verdict| {
                 let is_telling = |it: &Refusal| {
                     !matches!(
                         it,
-                        Refusal::Syntax(_) | Refusal::InvalidUtf8 | Refusal::LoneSurrogate
+                        Refusal::Syntax(_)
+                            | Refusal::Type
+                            | Refusal::InvalidUtf8
+                            | Refusal::LoneSurrogate
                     )
                 };
                 let refusal = verdict.err().filter(is_telling)?;

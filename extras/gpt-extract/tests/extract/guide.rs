@@ -22,6 +22,9 @@ fn write<T>(guide: &mut Guide<'_, T>, wish: &str) {
     while !guide.is_done() {
         let mut logits = [0.0; 264];
         b"\"]}".iter().for_each(|&it| logits[usize::from(it)] = 1.0);
+        b" \t\n\r\\"
+            .iter()
+            .for_each(|&it| logits[usize::from(it)] = -1.0);
         if let Some(rest) = wish.as_bytes().strip_prefix(&written[..]) {
             logits[usize::from(rest.first().copied().unwrap_or(0))] = 2.0;
         }
