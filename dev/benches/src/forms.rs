@@ -34,6 +34,20 @@ macro_rules! workloads {
 
         #[derive(Form, Clone)]
         #[form(root)]
+        pub struct Strings<$($a)?> {
+            #[form(len = 1..=100)]
+            project: $text,
+            #[form(len = 1..=200)]
+            title: $text,
+            #[form(len = ..=1000)]
+            description: $text,
+            draft: bool,
+            #[form(items = ..=10, len = 1..=200)]
+            steps: Vec<$text>,
+        }
+
+        #[derive(Form, Clone)]
+        #[form(root)]
         pub struct Message<$($a)?> {
             #[form(len = 1..=40)]
             author: $text,

@@ -43,6 +43,7 @@ fn main() -> anyhow::Result<()> {
             Workload::DomEdit => readers!(DomEdit),
             Workload::Records => readers!(Records),
             Workload::Trace => readers!(Trace),
+            Workload::Strings => readers!(Strings),
         },
         snug: contender!("`decode` with small bounds", Snug::decode),
         roomy: contender!("`decode` with large bounds", Roomy::decode),

@@ -16,19 +16,6 @@ use crate::bodies::Layout;
 use crate::options::{Command, Options, Section};
 use crate::report::Page;
 
-const PEERS: &[&str] = &[
-    "corvus-json-schema",
-    "jsonschema",
-    "serde",
-    "serde_json",
-    "sonic-rs",
-    "simd-json",
-    "jsony",
-    "jiter",
-    "garde",
-    "axum",
-];
-
 /// gpt-runtime, as the benchmark sees it.
 pub struct Product {
     /// Its readers for a workload.
@@ -81,7 +68,7 @@ pub fn main(product: &Product) -> Result<()> {
 fn measure(product: &Product, options: &Options) -> Result<()> {
     let workloads = chosen(&options.workloads, &Workload::ALL);
     let layouts = chosen(&options.layouts, &Layout::ALL);
-    let mut page = (options.write.then(|| Page::open("performance.md", PEERS))).transpose()?;
+    let mut page = options.write.then(Page::open).transpose()?;
 
     let field = |&workload| Field {
         workload,

@@ -13,18 +13,21 @@ pub enum Workload {
     DomEdit,
     /// A table of some 400 rows, many of whose cells are floats.
     Records,
-    /// The hold-out: a map, optional members, external tags, lists of integers and long strings.
+    /// A map, optional members, external tags, lists of integers and long strings.
     Trace,
+    /// What MCP servers mostly get: a few fields and a short list, nearly all strings.
+    Strings,
 }
 
 impl Workload {
     /// Every workload, in the tables' order.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::ToolCall,
         Self::Message,
         Self::DomEdit,
         Self::Records,
         Self::Trace,
+        Self::Strings,
     ];
 
     /// Its name in the tables and on the command line.
@@ -35,12 +38,13 @@ impl Workload {
             Self::DomEdit => "dom_edit",
             Self::Records => "records",
             Self::Trace => "trace",
+            Self::Strings => "strings",
         }
     }
 
     /// A hold-out is shown, but counts towards no mean.
     pub fn is_hold_out(self) -> bool {
-        self == Self::Trace
+        matches!(self, Self::Trace | Self::Strings)
     }
 
     /// The JSON Schema that the bodies are made from, and that the validators are given.
@@ -51,6 +55,7 @@ impl Workload {
             Self::DomEdit => include_str!("../../peers/forms/dom_edit.json"),
             Self::Records => include_str!("../../peers/forms/records.json"),
             Self::Trace => include_str!("../../peers/forms/trace.json"),
+            Self::Strings => include_str!("../../peers/forms/strings.json"),
         };
         serde_json::from_str(text).expect("a form is JSON")
     }

@@ -56,6 +56,7 @@ impl Peers {
             Workload::DomEdit => Self::of::<types::DomEdit>(workload, DomEditForm::is_valid),
             Workload::Records => Self::of::<types::Records>(workload, RecordsForm::is_valid),
             Workload::Trace => Self::of::<types::Trace>(workload, TraceForm::is_valid),
+            Workload::Strings => Self::of::<types::Strings>(workload, StringsForm::is_valid),
         }
     }
 
@@ -102,6 +103,7 @@ compiled_forms! {
     DomEditForm = "forms/dom_edit.json";
     RecordsForm = "forms/records.json";
     TraceForm = "forms/trace.json";
+    StringsForm = "forms/strings.json";
 }
 
 /// Libraries that take a `&str`, or are faster with one, get the same UTF-8 check as gpt-runtime.

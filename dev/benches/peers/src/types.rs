@@ -390,3 +390,18 @@ fn labels_fit(labels: &BTreeMap<String, String>, (): &()) -> garde::Result {
         Err(garde::Error::new("a label is out of bounds"))
     }
 }
+
+#[derive(Deserialize, Jsony, Validate)]
+#[serde(deny_unknown_fields)]
+pub struct Strings {
+    #[garde(length(chars, min = 1, max = 100))]
+    project: String,
+    #[garde(length(chars, min = 1, max = 200))]
+    title: String,
+    #[garde(length(chars, max = 1000))]
+    description: String,
+    #[garde(skip)]
+    draft: bool,
+    #[garde(length(max = 10), inner(length(chars, min = 1, max = 200)))]
+    steps: Vec<String>,
+}

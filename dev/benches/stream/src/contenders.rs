@@ -22,6 +22,8 @@ pub struct Ours {
     pub events: [Contender; 2],
     /// Takes the partial value after each chunk, and prints it.
     pub partial: Contender,
+    /// `repair` and `ask`.
+    pub replies: [Contender; 2],
 }
 
 impl Ours {
@@ -41,6 +43,7 @@ impl Ours {
         });
         let (again, shown) = (extractor.clone(), RefCell::new(String::new()));
         Self {
+            replies: crate::replies::ours(&extractor),
             check: Contender::new("check", |body| black_box(&T::check(body)).is_ok()),
             whole: Contender::new("whole", move |body| {
                 let mut stream = extractor.stream();

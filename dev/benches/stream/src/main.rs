@@ -1,8 +1,9 @@
-//! Measures gpt-extract's streams, and prints ratios beside their targets.
+//! Measures gpt-extract's streams, repair and loop.
 
 mod contenders;
 #[path = "../../src/forms.rs"]
 mod forms;
+mod replies;
 
 use std::time::Duration;
 
@@ -21,10 +22,10 @@ use crate::forms::owned;
 /// Measures gpt-extract's streams against their peers.
 #[derive(Parser)]
 struct Options {
-    /// Put the tables into docs/streaming.md
+    /// Put the tables into docs/performance.md
     #[arg(long)]
     write: bool,
-    /// For a profiler: read a workload (or `long`) once as `check`, `whole`, `4` or `16`, and nothing else
+    /// For a profiler: read a workload (or `long`) once as `check`, `whole`, `4`, `16`, `repair` or `ask`, and nothing else
     #[arg(long, num_args = 2, value_names = ["WORKLOAD", "WAY"], conflicts_with = "write")]
     once: Vec<String>,
 }
@@ -58,6 +59,8 @@ fn main() -> Result<()> {
             ("whole", &ours.whole),
             ("4", small),
             ("16", large),
+            ("repair", &ours.replies[0]),
+            ("ask", &ours.replies[1]),
         ];
         let (_, way) = ways
             .into_iter()
@@ -66,10 +69,15 @@ fn main() -> Result<()> {
         println!("{} bytes", bodies.concat().len());
         return Entry::accepting(way, &bodies).read_all();
     }
-    let report = measure(&all.map(Field::new).collect::<Vec<_>>())?;
-    println!("{}", report.markdown());
-    if options.write {
-        Page::open("streaming.md", &["jsonmodem", "jiter"])?.update("stream", &report)?;
+    let fields = Vec::from_iter(all.map(Field::new));
+    for (section, report) in [
+        ("replies", replies::measure(&fields)?),
+        ("stream", measure(&fields)?),
+    ] {
+        println!("{}", report.markdown());
+        if options.write {
+            Page::open()?.update(section, &report)?;
+        }
     }
     Ok(())
 }
@@ -86,6 +94,7 @@ impl Field {
             Some(Workload::DomEdit) => Ours::of::<owned::DomEdit>(),
             Some(Workload::Records) => Ours::of::<owned::Records>(),
             Some(Workload::Trace) => Ours::of::<owned::Trace>(),
+            Some(Workload::Strings) => Ours::of::<owned::Strings>(),
             None => Ours::of::<Long>(),
         };
         let bodies = match workload {

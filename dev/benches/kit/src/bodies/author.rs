@@ -32,7 +32,8 @@ fn usual_words(member: &str) -> RangeInclusive<usize> {
         "log" => 20..=160,
         "text" => 1..=19,
         "note" => 3..=16,
-        "query" => 3..=14,
+        "query" | "title" | "steps" => 3..=14,
+        "description" => 8..=24,
         "selector" | "value" => 1..=4,
         "name" => 1..=3,
         _ => 2..=3,
@@ -49,7 +50,7 @@ fn usual_items(member: &str, in_root: bool) -> RangeInclusive<usize> {
         "content" => 1..=3,
         "labels" => 2..=8,
         "window" => 2..=2,
-        "classes" => 1..=4,
+        "classes" | "steps" => 1..=4,
         "tags" => 0..=4,
         _ => 0..=3,
     }

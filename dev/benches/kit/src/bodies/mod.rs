@@ -17,7 +17,7 @@ const SEED: u64 = 1;
 /// How many distinct bodies are timed: too many for a branch predictor to learn.
 pub fn count(workload: Workload) -> usize {
     match workload {
-        Workload::ToolCall => 10_000,
+        Workload::ToolCall | Workload::Strings => 10_000,
         Workload::Message | Workload::DomEdit | Workload::Trace => 2_000,
         Workload::Records => 200,
     }
@@ -65,12 +65,21 @@ pub fn wrong_at_last_byte(bodies: &[Body]) -> Vec<Body> {
     bodies.iter().map(spoil).collect()
 }
 
+/// The same bodies in a code fence, each with a comma after its last member.
+pub fn fenced(bodies: &[Body]) -> Vec<Body> {
+    let spoil = |body: &Body| {
+        let (members, end) = body.split_at(body[..body.len() - 1].trim_ascii_end().len());
+        [b"```json\n", members, b",", end, b"\n```"].concat()
+    };
+    bodies.iter().map(spoil).collect()
+}
+
 /// Small bodies, and large ones that each hold the main lists of ten small ones.
 ///
 /// `None` if the form has no list to grow.
 pub fn small_and_large(workload: Workload, layout: Layout) -> Option<[Vec<Body>; 2]> {
     let (list, items, large_bodies) = match workload {
-        Workload::ToolCall => return None,
+        Workload::ToolCall | Workload::Strings => return None,
         Workload::Message => ("content", 3, 400),
         Workload::DomEdit => ("edits", 12, 300),
         Workload::Records => ("records", 100, 20),

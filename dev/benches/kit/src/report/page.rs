@@ -1,4 +1,4 @@
-//! Keeps the generated parts of a page in `docs` current.
+//! Keeps the generated parts of docs/performance.md current.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,19 +9,25 @@ use anyhow::{Context, Result};
 use super::Report;
 use crate::cargo;
 
+#[rustfmt::skip]
+const PEERS: &[&str] = &[
+    "corvus-json-schema", "jsonschema", "serde", "serde_json", "sonic-rs", "simd-json", "jsony", "jiter", "garde",
+    "axum", "jsonmodem", "jsonrepair", "llm_json",
+];
+
 pub struct Page {
     path: PathBuf,
     text: String,
 }
 
 impl Page {
-    /// Opens the page `name`, and notes on it this machine and the versions of `peers`.
-    pub fn open(name: &str, peers: &[&str]) -> Result<Self> {
-        let path = cargo::workspace().join("../../docs").join(name);
+    /// Opens the page, and notes on it this machine and the versions of the peers.
+    pub fn open() -> Result<Self> {
+        let path = cargo::workspace().join("../../docs/performance.md");
         let text = fs::read_to_string(&path);
         let text = text.with_context(|| format!("cannot read {}", path.display()))?;
         let mut page = Self { path, text };
-        page.replace("machine", &machine(peers)?)?;
+        page.replace("machine", &machine()?)?;
         Ok(page)
     }
 
@@ -46,7 +52,7 @@ impl Page {
     }
 }
 
-fn machine(peers: &[&str]) -> Result<String> {
+fn machine() -> Result<String> {
     let processors = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let fact = |name: &str| {
         let line = processors.lines().find(|line| line.starts_with(name))?;
@@ -59,7 +65,7 @@ fn machine(peers: &[&str]) -> Result<String> {
     let cores = std::thread::available_parallelism()?;
     let (arch, os) = (std::env::consts::ARCH, std::env::consts::OS);
     let rustc = cargo::output(Command::new("rustc").arg("--version"))?;
-    let peers = cargo::versions(cargo::workspace(), peers)?;
+    let peers = cargo::versions(cargo::workspace(), PEERS)?;
     Ok(format!(
         "- Hardware: {cores} cores of {processor}, {arch} {os}.\n- Compiler: {}.\n- Peers: {peers}.\n",
         rustc.trim()

@@ -64,7 +64,7 @@ pub(super) fn table(ratios: &[Ratio]) -> Table {
         "Mean"
     };
     heading.push(overall.to_owned());
-    heading.extend((hold_outs.iter()).map(|each| format!("{} (hold-out)", each.name())));
+    heading.extend((hold_outs.iter()).map(|each| each.name().to_owned()));
 
     let mut table = Table::new(heading);
     for ratio in ratios {
