@@ -116,7 +116,7 @@ impl<T: 'static> Extractor<T> {
         Extractor {
             prepared: prepared.expect("it has only the patterns that it had"),
             build,
-            self_sufficient: false,
+            is_derived: false,
             item_rule: self.item_rule,
             quoted: self.quoted,
             #[cfg(feature = "json-schema")]

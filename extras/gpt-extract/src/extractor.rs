@@ -1,5 +1,6 @@
 //! The one entry point: a form, and the ways from text to its value.
 
+use std::borrow::Cow;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use gpt_runtime::{DecodeOwned, Root};
 
 use crate::build::{Build, Maker};
 use crate::explain;
+use crate::json::Json;
 use crate::mend::{self, Mended, Mode};
 use crate::prepared::Prepared;
 use crate::problem::Problem;
@@ -40,8 +42,8 @@ pub struct Extractor<T> {
     pub(crate) prepared: Arc<Prepared>,
     /// Makes the value of JSON that the machine has accepted.
     pub(crate) build: Build<T>,
-    /// Whether `build` alone refuses all that the machine does.
-    pub(crate) self_sufficient: bool,
+    /// Whether `build` alone refuses all that the form does, in the form's own shape.
+    pub(crate) is_derived: bool,
     /// The rules of each item, if the root is a [`list`](Self::list) whose items have some.
     pub(crate) item_rule: Option<Maker<()>>,
     /// The steps of each path that is quoted, and its text.
@@ -91,7 +93,7 @@ impl<T> Extractor<T> {
         form.mark_nullish(|name| three_way.contains(name));
         let prepared = Prepared::of(form, T::SCHEMA.into()).expect(DERIVED);
         Self {
-            self_sufficient: true,
+            is_derived: true,
             ..Self::with(prepared, |body| T::decode(body))
         }
     }
@@ -139,7 +141,7 @@ impl<T> Extractor<T> {
         Self {
             prepared,
             build: Build::Decode(decode),
-            self_sufficient: false,
+            is_derived: false,
             item_rule: None,
             quoted: Vec::new(),
             #[cfg(feature = "json-schema")]
@@ -155,7 +157,7 @@ impl<T> Extractor<T> {
     pub(crate) fn narrowed(self, form: Form) -> Result<Self, Error> {
         let narrowed = Self {
             prepared: self.prepared.with_form(form)?,
-            self_sufficient: false,
+            is_derived: false,
             ..self
         };
         narrowed.fits().map(|()| narrowed)
@@ -220,7 +222,7 @@ impl<T> Extractor<T> {
     /// With its [`faults`](Self::faults).
     pub fn decode(&self, body: &(impl AsRef<[u8]> + ?Sized)) -> Result<T, Faults> {
         let (body, plan) = (body.as_ref(), &self.prepared.written);
-        match self.strictly(body) {
+        match self.strictly(body, self.built(body)) {
             Ok(value) => Ok(value),
             Err(Refused::ByType(fault)) => Err(fault.into()),
             Err(Refused::ByForm(first)) if body.len() > self.max_size => Err(self.too_large(first)),
@@ -245,16 +247,44 @@ impl<T> Extractor<T> {
     /// With the faults that it cannot mend, at their places in `text`.
     pub fn repair(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Repaired<T>, Faults> {
         let (bytes, plan) = (text.as_ref(), &self.prepared.written);
-        let first = match self.strictly(bytes) {
-            Err(Refused::ByForm(first)) => first,
-            Err(Refused::ByType(fault)) => return Err(fault.into()),
-            Ok(value) => return self.accepted(value, &String::from_utf8_lossy(bytes), Vec::new()),
-        };
-        let text = match str::from_utf8(bytes) {
-            _ if bytes.len() > self.max_size => return Err(self.too_large(first)),
-            Ok(text) => text,
-            Err(_) => return Err(mend::faults(plan, bytes, first)),
-        };
+        let built = self.built(bytes);
+        let text = simdutf8::basic::from_utf8(bytes)
+            .ok()
+            .filter(|it| it.len() <= self.max_size);
+        if !matches!(built, Some(Ok(_)))
+            && let Some(repaired) = text.and_then(|it| self.tidied(it))
+        {
+            return Ok(repaired);
+        }
+        match (self.strictly(bytes, built), text) {
+            (Ok(value), _) => self.accepted(
+                value,
+                text.map_or_else(|| String::from_utf8_lossy(bytes), Cow::from),
+                Vec::new(),
+            ),
+            (Err(Refused::ByType(fault)), _) => Err(fault.into()),
+            (Err(Refused::ByForm(_)), Some(text)) => self.mended(text),
+            (Err(Refused::ByForm(first)), _) if bytes.len() > self.max_size => {
+                Err(self.too_large(first))
+            }
+            (Err(Refused::ByForm(first)), _) => Err(mend::faults(plan, bytes, first)),
+        }
+    }
+
+    /// The value of a reply that has only the usual slips.
+    fn tidied(&self, text: &str) -> Option<Repaired<T>> {
+        let (json, changes) =
+            mend::tidy(text).filter(|it| !it.1.is_empty() && !self.prepared.admits_its_schema())?;
+        let built = self.built(json.as_bytes());
+        let value = self.strictly(json.as_bytes(), built).ok()?;
+        debug_assert!(mend::mend(&self.prepared, self.mode, text).is_ok_and(|it| {
+            it.changes == changes && Some(it.json) == Json::strict(&json, usize::MAX)
+        }));
+        self.accepted(value, json.into(), changes).ok()
+    }
+
+    fn mended(&self, text: &str) -> Result<Repaired<T>, Faults> {
+        let plan = &self.prepared.written;
         let Mended {
             written,
             json: mended,
@@ -267,7 +297,7 @@ impl<T> Extractor<T> {
         let json = mended.to_string();
         explain::judge(plan, json.as_bytes()).map_err(as_written)?;
         let value = self.value(json.as_bytes()).map_err(as_written)?;
-        self.accepted(value, &json, changes)
+        self.accepted(value, json.into(), changes)
     }
 
     /// Builds the value of a `body` that the written form admits.
@@ -279,17 +309,21 @@ impl<T> Extractor<T> {
     pub(crate) fn accepted(
         &self,
         value: T,
-        written: &str,
+        written: Cow<'_, str>,
         changes: Vec<Change>,
     ) -> Result<Repaired<T>, Faults> {
-        let json = self
+        let json = match self
             .prepared
-            .own_json(self.prepared.written.root, written)?
-            .0;
+            .own_json(self.prepared.written.root, &written)?
+            .0
+        {
+            Cow::Owned(own) => own,
+            Cow::Borrowed(_) => written.into_owned(),
+        };
         Ok(Repaired {
             value,
             quotes: self.locate(&json),
-            json: json.into_owned(),
+            json,
             changes,
         })
     }
@@ -300,9 +334,14 @@ impl<T> Extractor<T> {
         Stream::new(self.clone())
     }
 
-    fn strictly(&self, body: &[u8]) -> Result<T, Refused> {
+    /// What the type's own reader makes of `body`, where it can judge that alone.
+    fn built(&self, body: &[u8]) -> Option<Result<T, Fault>> {
+        (self.is_derived && !self.prepared.reshapes()).then(|| self.build.run(body))
+    }
+
+    /// Judges a body as it is, given what was [`built`](Self::built) of it.
+    fn strictly(&self, body: &[u8], built: Option<Result<T, Fault>>) -> Result<T, Refused> {
         let plan = &self.prepared.written;
-        let built = self.self_sufficient.then(|| self.build.run(body));
         if let Some(Ok(value)) = built {
             return Ok(value);
         }

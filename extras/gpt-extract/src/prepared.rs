@@ -9,6 +9,7 @@ use crate::consumer::{View, with_room};
 use crate::json::{Json, MAX_DEPTH};
 use crate::problem::Problem;
 use crate::{Consumer, Error, Fault};
+use gpt_form::machine::Machine;
 use gpt_form::plan::Plan;
 use gpt_form::{Form, Id};
 
@@ -21,6 +22,7 @@ pub(crate) struct Prepared {
     roomy: OnceLock<Result<String, Error>>,
     wide: OnceLock<Plan>,
     outline: OnceLock<String>,
+    admits_its_schema: OnceLock<bool>,
     shape: OnceLock<Arc<Plan>>,
     /// The same form for each consumer that has been asked for.
     others: [OnceLock<Arc<Prepared>>; Consumer::ALL.len()],
@@ -48,6 +50,7 @@ impl Prepared {
             roomy: OnceLock::new(),
             wide: OnceLock::new(),
             outline: OnceLock::new(),
+            admits_its_schema: OnceLock::new(),
             shape: OnceLock::new(),
             others: Default::default(),
         })
@@ -85,6 +88,18 @@ impl Prepared {
 
     pub fn view(&self) -> Option<&View> {
         self.view.as_ref()
+    }
+
+    pub fn reshapes(&self) -> bool {
+        self.view().is_some_and(View::reshapes)
+    }
+
+    /// Whether a copy of a schema that the model may have seen could pass for a value.
+    pub fn admits_its_schema(&self) -> bool {
+        let admits = |it: &&str| Machine::admits(&self.written, self.written.root, it.as_bytes());
+        *self
+            .admits_its_schema
+            .get_or_init(|| self.schemas().iter().any(admits))
     }
 
     pub fn consumer(&self) -> Option<Consumer> {
@@ -130,7 +145,7 @@ impl Prepared {
         body: &[u8],
         build: impl FnOnce(&[u8]) -> Result<V, Fault>,
     ) -> Result<V, Fault> {
-        if !self.view().is_some_and(View::reshapes) {
+        if !self.reshapes() {
             return build(body);
         }
         let text = String::from_utf8_lossy(body);

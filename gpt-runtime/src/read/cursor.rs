@@ -34,6 +34,8 @@ pub struct Reader<'de, 'tail> {
     pub(super) message: Option<Box<str>>,
     /// The first key that its own type took for an earlier one.
     pub(super) lost: Option<usize>,
+    /// Whether it has passed over a value without checking that it is JSON.
+    pub(super) has_skipped: bool,
 }
 
 impl<'de> Reader<'de, '_> {
@@ -57,6 +59,7 @@ impl<'de> Reader<'de, '_> {
             retries: Retries::default(),
             message: None,
             lost: None,
+            has_skipped: false,
         };
         reader.seek(0);
         read(&mut reader)

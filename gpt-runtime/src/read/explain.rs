@@ -39,7 +39,12 @@ pub(super) fn fault(stopped: &mut Reader<'_, '_>) -> Rejection {
     let mut path = Vec::new();
     stopped.seek(0);
     // Trailing bytes have no path. A look for a late tag may have passed a flaw in the JSON, which comes first.
-    if fault.rule != Rule::TrailingBytes && walk::up_to(stopped, &mut path, fault.offset).is_err() {
+    let walk = if stopped.has_skipped {
+        walk::up_to
+    } else {
+        walk::skim_to
+    };
+    if fault.rule != Rule::TrailingBytes && walk(stopped, &mut path, fault.offset).is_err() {
         fault = stopped.fault.expect("a reader that stops says why");
     }
     let Fault {

@@ -22,6 +22,7 @@ mod object;
 mod openings;
 mod scan;
 mod seen;
+mod skim;
 mod space;
 mod tag;
 mod text;
@@ -37,6 +38,8 @@ pub use self::member::Key;
 pub use self::mode::{Build, Check, Mode};
 pub use self::names::{Names, Table};
 pub use self::object::{Join, Members, object};
+#[cfg(feature = "serde")]
+pub(crate) use self::scan::needs_no_escape;
 pub(crate) use self::seen::Seen;
 pub use self::tag::Tagging;
 pub(crate) use self::text::RawString;

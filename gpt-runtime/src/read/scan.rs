@@ -60,8 +60,36 @@ classes! {
     /// What ends a plain run in a string: a quote, a backslash or a control character.
     /// Flipping bit 1 puts the quote right after the control characters, and bit 7 makes those the least.
     string_stops = |v| v.xor(0x82).less(i8::MIN + 0x21).or(v.equal(b'\\'));
+    quotes = |v| v.equal(b'"');
+    backslashes = |v| v.equal(b'\\');
+    commas = |v| v.equal(b',');
+    brackets = |v| v.equal(b'[').or(v.equal(b']')).or(v.equal(b'{')).or(v.equal(b'}'));
     digits = |v| v.add(0x80 - b'0').less(i8::MIN + 10);
     whitespace = |v| v.equal(b' ').or(v.equal(b'\t')).or(v.equal(b'\n')).or(v.equal(b'\r'));
+}
+
+/// Whether `text` can stand between a string's quotes as it is.
+#[cfg(feature = "serde")]
+#[inline]
+pub(crate) fn needs_no_escape(text: &[u8]) -> bool {
+    // A text that is no multiple of a vector is covered by pieces that overlap.
+    let twice = |a: [u8; 8], b: [u8; 8]| {
+        string_stops(
+            &(u128::from(u64::from_ne_bytes(a)) << 64 | u128::from(u64::from_ne_bytes(b)))
+                .to_ne_bytes(),
+        )
+    };
+    if let Some(last) = text.last_chunk::<16>() {
+        text.as_chunks::<16>()
+            .0
+            .iter()
+            .fold(string_stops(last), |stops, it| stops | string_stops(it))
+            == 0
+    } else if let Some((first, last)) = text.first_chunk().zip(text.last_chunk()) {
+        twice(*first, *last) == 0
+    } else {
+        text.iter().all(|it| !matches!(it, b'"' | b'\\' | ..b' '))
+    }
 }
 
 /// Where two runs have the same byte.

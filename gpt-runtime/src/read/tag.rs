@@ -167,6 +167,7 @@ impl<'de> Reader<'de, '_> {
 
     /// Moves to the end of a member's value. It is only exact on valid JSON: the value is read again.
     fn skip_value(&mut self) -> Step<()> {
+        self.has_skipped = true;
         let mut depth = 0_usize;
         loop {
             match self.peek() {

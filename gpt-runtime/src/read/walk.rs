@@ -1,5 +1,6 @@
 //! Walks JSON with no form, on the heap: to check it, or to find the path to an offset.
 
+use super::skim::Skimmed;
 use super::{RawString, Reader, Seen, Step};
 use crate::Rule;
 
@@ -94,6 +95,56 @@ pub(super) fn up_to<'de>(
     walk(reader, path, &mut Destination(offset))
 }
 
+/// The same, where the text before `offset` has been read as JSON. Only its last entry is read again.
+pub(super) fn skim_to<'de>(
+    reader: &mut Reader<'de, '_>,
+    path: &mut Vec<Frame<'de>>,
+    offset: usize,
+) -> Step<()> {
+    let body = reader.body().as_bytes();
+    let skimmed = Skimmed::new(&body[..offset]);
+    let Some((skimmed, (last, outer))) = skimmed
+        .as_ref()
+        .and_then(|it| Some((it, it.open().split_last()?)))
+    else {
+        return up_to(reader, path, offset);
+    };
+    for level in outer {
+        reader.seek(level.last_mark + 1);
+        reader.peek();
+        let (start, name) = (level.start, reader.offset());
+        let entry = match body[start] {
+            b'[' => Entry::Element(level.commas),
+            _ => Entry::Member(reader.text()?, name),
+        };
+        path.push(Frame { start, entry });
+    }
+    // It goes on from the end of the last whole entry, or else from the opening bracket.
+    let has_closed = skimmed.after_bracket > last.last_mark + 1;
+    let entry = match (body[last.start], last.commas + usize::from(has_closed)) {
+        (_, 0) => Entry::Between,
+        (b'[', whole) => Entry::Element(whole - 1),
+        _ => Entry::Member(
+            RawString {
+                raw: "",
+                escaped: false,
+            },
+            0,
+        ),
+    };
+    let start = last.start;
+    path.push(Frame { start, entry });
+    reader.seek(if has_closed {
+        skimmed.after_bracket
+    } else {
+        last.last_mark
+    });
+    match to_next_value(reader, path, &mut Destination(offset))? {
+        true => up_to(reader, path, offset),
+        false => Ok(()),
+    }
+}
+
 fn walk<'de>(
     reader: &mut Reader<'de, '_>,
     path: &mut Vec<Frame<'de>>,
@@ -118,17 +169,27 @@ fn walk<'de>(
             }
             _ => reader.null()?,
         }
-        loop {
-            let Some(depth) = path.len().checked_sub(1) else {
-                return Ok(());
-            };
-            match next_entry(reader, &mut path[depth], depth, purpose)? {
-                Next::Value => break,
-                Next::Closed => drop(path.pop()),
-                Next::Arrived => return Ok(()),
-            }
+        if !to_next_value(reader, path, purpose)? {
+            return Ok(());
         }
     }
+}
+
+/// Says whether there is one, before the walk's end.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn to_next_value<'de>(
+    reader: &mut Reader<'de, '_>,
+    path: &mut Vec<Frame<'de>>,
+    purpose: &mut impl Purpose<'de>,
+) -> Step<bool> {
+    while let Some(depth) = path.len().checked_sub(1) {
+        match next_entry(reader, &mut path[depth], depth, purpose)? {
+            Next::Value => return Ok(true),
+            Next::Closed => drop(path.pop()),
+            Next::Arrived => break,
+        }
+    }
+    Ok(false)
 }
 
 enum Next {

@@ -1,5 +1,6 @@
 //! Who decides on a reply, and what may be taken from one that did not end by itself.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ pub(super) trait Judge: Sized {
     fn schema(&self) -> &str;
 
     /// What the model is told of it.
-    fn instruction(&self) -> String;
+    fn instruction(&self) -> Cow<'_, str>;
 
     /// Judges a reply that ended by itself.
     fn verdict(&self, text: &str) -> Result<Repaired<Self::Value>, Faults>;
@@ -136,14 +137,16 @@ impl<T> Judge for ByForm<T> {
         roomy.flatten().unwrap_or(prepared.tight_schema())
     }
 
-    fn instruction(&self) -> String {
-        self.extractor.prepared.outline().to_owned()
+    fn instruction(&self) -> Cow<'_, str> {
+        self.extractor.prepared.outline().into()
     }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {
         match self.repairs {
             true => self.extractor.repair(text),
-            false => (self.extractor).accepted(self.extractor.decode(text)?, text, Vec::new()),
+            false => {
+                (self.extractor).accepted(self.extractor.decode(text)?, text.into(), Vec::new())
+            }
         }
     }
 
@@ -207,11 +210,12 @@ impl<T, E: Display, F: Fn(&str) -> Result<T, E>> Judge for ByCaller<'_, F> {
         self.schema
     }
 
-    fn instruction(&self) -> String {
+    fn instruction(&self) -> Cow<'_, str> {
         format!(
             "Answer with one JSON value that is valid under this JSON Schema:\n{}",
             self.schema
         )
+        .into()
     }
 
     fn verdict(&self, text: &str) -> Result<Repaired<T>, Faults> {

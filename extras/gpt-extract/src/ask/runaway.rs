@@ -6,7 +6,7 @@
 use crate::find::Scanner;
 use crate::prepared::Prepared;
 use crate::widen::SHORT_REPLY;
-use crate::{Fault, FaultKind};
+use crate::{Change, ChangeKind, Fault, FaultKind};
 use gpt_form::machine::Machine;
 
 #[derive(Clone, Copy)]
@@ -82,6 +82,22 @@ impl<'a> Leash<'a> {
             }),
             false => Ok(()),
         }
+    }
+
+    /// Whether a whole reply, which was accepted with these `changes`, need not be followed.
+    pub fn surely_passes(&self, text: &str, changes: &[Change]) -> bool {
+        let is_slight =
+            |it: &Change| matches!(it.kind(), ChangeKind::Fence | ChangeKind::TrailingComma);
+        // A run that is too long would fill one of these pieces.
+        let mut pieces = text
+            .as_bytes()
+            .chunks_exact(self.limits.max_run.div_ceil(2).max(1));
+        let is_run = |piece: &[u8]| {
+            piece
+                .iter()
+                .all(|it| it.is_ascii_whitespace() || b"0123456789.eE+-".contains(it))
+        };
+        text.len() <= self.limits.max_size && changes.iter().all(is_slight) && !pieces.any(is_run)
     }
 
     /// Takes all of the text so far.

@@ -19,6 +19,8 @@ enum Stop {
     Early(Fault),
     Overruled(Faults),
     Runaway(Runaway),
+    /// It came in one piece, and may yet turn out to run away.
+    Whole,
 }
 
 impl Ask<'_> {
@@ -75,7 +77,7 @@ impl Ask<'_> {
             let request = Request {
                 messages: conversation.messages(),
                 schema: judge.schema().to_owned(),
-                instruction: (!shows_schema).then(|| instruction.clone()),
+                instruction: (!shows_schema).then(|| instruction.to_string()),
                 expects_schema_shown: self.shows_schema.is_none(),
                 form: ExactForm(judge.form()),
             };
@@ -166,14 +168,25 @@ impl Ask<'_> {
             return Err(ClientError::from(Failure::new(FailureKind::UnsupportedFile, why)).into());
         }
         let text = &attempt.text;
-        Ok(match (stop, attempt.ending) {
-            (Some(Stop::Early(fault)), _) => Err(fault.into()),
-            (Some(Stop::Overruled(faults)), _) => Err(faults),
-            (Some(Stop::Runaway(runaway)), _) => judge.verdict_of_runaway(text, &runaway),
-            (None, Ending::CutOff) if is_only_reasoning(text) => return Err(Cause::NoRoom),
-            (None, Ending::CutOff) => judge.verdict_so_far(text),
-            (None, _) => judge.verdict(text),
-        })
+        let as_it_stands = || match attempt.ending {
+            Ending::CutOff if is_only_reasoning(text) => Err(Cause::NoRoom),
+            Ending::CutOff => Ok(judge.verdict_so_far(text)),
+            _ => Ok(judge.verdict(text)),
+        };
+        match stop {
+            None => as_it_stands(),
+            Some(Stop::Early(fault)) => Ok(Err(fault.into())),
+            Some(Stop::Overruled(faults)) => Ok(Err(faults)),
+            Some(Stop::Runaway(runaway)) => Ok(judge.verdict_of_runaway(text, &runaway)),
+            Some(Stop::Whole) => {
+                let (verdict, mut leash) = (as_it_stands(), Leash::new(judge.limits()));
+                if matches!(&verdict, Ok(Ok(it)) if leash.surely_passes(text, &it.changes)) {
+                    return verdict;
+                }
+                let runaway = leash.follow(text, true).err();
+                runaway.map_or(verdict, |it| Ok(judge.verdict_of_runaway(text, &it)))
+            }
+        }
     }
 
     /// Reads `reply` to its end, or until there is a reason to stop, and drops it.
@@ -192,7 +205,10 @@ impl Ask<'_> {
         let mut overruled = None;
         let stop = loop {
             let Some(part) = reply.next_part().await.transpose()? else {
-                break leash.follow(&attempt.text, true).err().map(Stop::Runaway);
+                break match reply.is_whole() {
+                    true => Some(Stop::Whole),
+                    false => leash.follow(&attempt.text, true).err().map(Stop::Runaway),
+                };
             };
             let (mut fault, mut is_empty) = (None, true);
             match part {

@@ -49,7 +49,6 @@ impl<T> Extractor<T> {
     pub fn consumer(self, consumer: Consumer) -> Self {
         Self {
             prepared: self.prepared.for_consumer(consumer),
-            self_sufficient: false,
             ..self
         }
     }

@@ -6,6 +6,7 @@
 mod array;
 mod object;
 mod reply;
+mod tidy;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use gpt_runtime::Types;
 
 pub(crate) use self::reply::{Mended, as_far_as_mended, faults, mend};
+pub(crate) use self::tidy::tidy;
 use crate::json::{self, Json, MAX_VALUES, Value, holds_json};
 use crate::problem::Problem;
 use crate::{ChangeKind, Faults};
