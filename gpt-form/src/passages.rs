@@ -3,8 +3,10 @@
 //! Both sides are compared in one *plain* spelling: decomposed (NFD), with each run of whitespace as one space.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Formatter};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use memchr::memmem;
 use unicode_normalization::char::canonical_combining_class;
@@ -15,6 +17,7 @@ pub struct Passages {
     plain: String,
     /// An offset in `plain` and the same place in `source`, wherever their difference changes.
     shifts: Vec<(usize, usize)>,
+    characters: OnceLock<BTreeSet<char>>,
 }
 
 impl Passages {
@@ -33,6 +36,7 @@ impl Passages {
             source: source.to_owned(),
             plain,
             shifts,
+            characters: OnceLock::new(),
         }
     }
 
@@ -43,6 +47,17 @@ impl Passages {
     /// The whole text, in the plain spelling.
     pub fn plain(&self) -> &str {
         &self.plain
+    }
+
+    /// Among these are all that a passage can have, however it is spelled.
+    pub fn characters(&self) -> &BTreeSet<char> {
+        self.characters.get_or_init(|| {
+            let mut all = BTreeSet::from_iter(('\0'..='\u{3000}').filter(|c| c.is_ascii() || c.is_whitespace()));
+            for cluster in clusters(&self.source).filter(|it| !it.is_ascii()) {
+                all.extend(cluster.chars().chain(cluster.nfd()).chain(cluster.nfc()));
+            }
+            all
+        })
     }
 
     pub fn contains(&self, quote: &str) -> bool {

@@ -9,13 +9,9 @@ pub fn pretty(form: &str) -> String {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/address.md")]
+#[doc = include_str!("../../docs/serving.md")]
 struct AddressGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/review.md")]
 struct ReviewGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/page.md")]
-struct PageGuide;

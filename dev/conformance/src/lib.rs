@@ -45,7 +45,3 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/reference.md")]
 struct Reference;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/from-serde.md")]
-struct FromSerde;

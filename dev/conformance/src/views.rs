@@ -147,7 +147,3 @@ fn is_kept(before: &Json, after: &Json) -> bool {
         _ => before == after,
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/providers.md")]
-struct Providers;

@@ -206,6 +206,5 @@ fn copies(issuer: &Issuer, purpose: Question<Purpose>) -> Result<MethodRouter, S
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/challenge.md")]
-#[doc = include_str!("../../../docs/challenge-client.md")]
+#[doc = include_str!("../../../docs/challenges.md")]
 struct Manual;

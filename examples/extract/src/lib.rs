@@ -33,7 +33,7 @@ pub enum Transport {
 struct AskingGuide;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/client.md")]
+#[doc = include_str!("../../../docs/models.md")]
 struct ClientGuide;
 
 #[cfg(doctest)]

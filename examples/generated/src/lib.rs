@@ -4,5 +4,5 @@
 include!(concat!(env!("OUT_DIR"), "/forms.rs"));
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/build.md")]
+#[doc = include_str!("../../../docs/schemas.md")]
 struct Manual;

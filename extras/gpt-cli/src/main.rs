@@ -33,7 +33,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print the result as JSON, for programs
-    #[arg(long, global = true)]
+    #[arg(long, global = true, long_help = include_str!("json.txt"))]
     json: bool,
 }
 

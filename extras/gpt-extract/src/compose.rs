@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use crate::build::{Build, Maker};
 use crate::{Extractor, Fault, FaultKind};
 
-const NONE: &str = "Answer null if the input holds no such value. Do not make one up.";
+const NONE: &str = "If the input holds no such value at all, answer just null.";
 const ALL: &str = "One item for each that the input holds, and no item if it holds none.";
 
 impl<T: 'static> Extractor<T> {

@@ -231,6 +231,8 @@ impl<T> Extractor<T> {
     }
 
     /// Every fault of a body, in order, up to [`Faults::CAP`]. It is empty exactly when the body is accepted.
+    ///
+    #[doc = include_str!("mend/listed.md")]
     #[must_use]
     pub fn faults(&self, body: &(impl AsRef<[u8]> + ?Sized)) -> Faults {
         self.decode(body).err().unwrap_or_default()
@@ -241,6 +243,8 @@ impl<T> Extractor<T> {
     /// The answer is found by its place, and never by being valid: a reply with two that differ is refused.
     ///
     /// [`ChangeKind`](crate::ChangeKind) lists all that it does.
+    ///
+    #[doc = include_str!("mend/guesses.md")]
     ///
     /// # Errors
     ///

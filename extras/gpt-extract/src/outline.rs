@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use gpt_form::format::Format;
 use gpt_form::keyword::is_vast;
 use gpt_form::{Bound, Count, Form, Id, Kind, Member, Number, Quoted, Text, Unique};
 use gpt_runtime::__extract::pattern_in_words;
@@ -32,13 +33,18 @@ pub(crate) fn outline(form: &Form) -> String {
             outline.named.insert(id, (name, id, 0));
         }
     }
-    for levels in form.levels() {
-        let entry = (levels.name, levels.ids[0], levels.ids.len());
-        outline
-            .named
-            .extend(levels.ids.iter().map(|&id| (id, entry)));
+    for levels in form.levels().iter().filter(|it| it.are_alike(form)) {
+        let entry = (levels.name, levels.first(), levels.depth());
+        outline.named.extend(levels.ids.iter().map(|it| (it.1, entry)));
     }
-    outline.mention(form.root, 0);
+    // What `optional` and `list` say is heeded best as the last line.
+    let mut advice = Vec::new();
+    if form.root == form.own_root {
+        outline.mention(form.root, 0);
+    } else {
+        outline.write_kind(form.root, 0);
+        advice.extend(form[form.root].description.as_deref().map(one_line));
+    }
     for index in 0.. {
         outline.end_line(0);
         let Some(&id) = outline.queue.get(index) else {
@@ -51,7 +57,14 @@ pub(crate) fn outline(form: &Form) -> String {
         }
         outline.write(id, 0);
     }
-    outline.out.trim_end().to_owned()
+    let is_null = |id: &Id| matches!(form[*id].kind, Kind::Null);
+    let is_quoted = |id: &Id| matches!(&form[*id].kind, Kind::String(it) if it.is_quoted());
+    let nodes = form.bottom_up();
+    let mut members = nodes.iter().flat_map(|&id| form[id].kind.members());
+    if (!advice.is_empty() || nodes.iter().any(is_quoted)) && members.any(|it| form.branches(it.value).iter().any(is_null)) {
+        advice.insert(0, "Write null for a field that the input does not state.".to_owned());
+    }
+    (outline.out + &advice.join(" ")).trim_end().to_owned()
 }
 
 /// A definition that holds others more deeply than this is not written in place.
@@ -105,9 +118,12 @@ impl Outline<'_> {
     }
 
     fn write(&mut self, id: Id, indent: usize) {
-        let node = &self.form[id];
-        self.notes.extend(node.description.as_deref().map(one_line));
-        match &node.kind {
+        self.notes.extend(self.form[id].description.as_deref().map(one_line));
+        self.write_kind(id, indent);
+    }
+
+    fn write_kind(&mut self, id: Id, indent: usize) {
+        match &self.form[id].kind {
             Kind::Null => self.out += "null",
             Kind::Bool => self.out += "boolean",
             Kind::Number(it) => {
@@ -207,8 +223,8 @@ fn shape(text: &Text) -> Vec<String> {
         .map(without_example);
     let patterns = own.filter(|it| pattern_in_words(it).is_none());
     let patterns = patterns.map(|it| format!("matching the regex {}", Quoted(it)));
-    // What has such a format is seldom of another length.
-    let len = size(text.len, "chars").filter(|_| format.is_none());
+    // A date or a decimal is not told its length, since none comes near the limit.
+    let len = size(text.len, "chars").filter(|_| known.is_none() && text.format != Some(Format::Date));
     let quoted = text
         .is_quoted()
         .then(|| "copied exactly from the input".to_owned());

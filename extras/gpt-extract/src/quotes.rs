@@ -40,7 +40,7 @@ impl<T> Extractor<T> {
     ///
     /// # Errors
     ///
-    /// If the form has no string at `path`, if that must occur in another text already, or if no body is left.
+    /// If the form has no string at `path`, if that must occur in another text already, or if the form lists values there of which the text has none, and needs one.
     /// Also if the schema then passes a size limit of the [`consumer`](Self::consumer).
     pub fn quotes(mut self, path: &str, text: impl AsRef<str>) -> Result<Self, Error> {
         let (text, mut known) = (text.as_ref(), self.quoted.iter().map(|it| &it.1));

@@ -1,4 +1,4 @@
-//! The limits past which a schema's types are refused. docs/build.md states them.
+//! The limits past which a schema's types are refused. The rustdoc of `Schema` states them.
 
 /// Types within types. rustc's default recursion limit is not far beyond.
 pub const MAX_TYPE_NESTING: usize = 48;

@@ -20,6 +20,8 @@ pub(crate) use self::rust::Names;
 ///
 /// By default the schema must be bounded and closed already, and the generated code accepts exactly
 /// what it does. [`tighten`](Self::tighten) takes everyday schemas too.
+///
+#[doc = include_str!("keywords.md")]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Schema {

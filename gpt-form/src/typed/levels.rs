@@ -4,30 +4,44 @@ use std::collections::BTreeMap;
 
 use super::{Form, Id, Kind};
 
-/// One recursive type.
+/// What seems by its names to be one recursive type.
 pub struct Levels<'a> {
     pub name: &'a str,
-    /// The outermost comes first. Each other one is the same, less what would nest too deeply.
-    pub ids: Vec<Id>,
+    /// Each node with its level, from the outermost. A level that was narrowed may have several.
+    pub ids: Vec<(usize, Id)>,
+}
+
+impl Levels<'_> {
+    pub fn first(&self) -> Id {
+        self.ids[0].1
+    }
+
+    pub fn depth(&self) -> usize {
+        self.ids[self.ids.len() - 1].0
+    }
+
+    /// Whether each level is the first, less what would nest too deeply.
+    pub fn are_alike(&self, form: &Form) -> bool {
+        self.ids[1..].iter().all(|it| form.is_level_of(self.first(), it.1))
+    }
 }
 
 impl Form {
     pub fn levels(&self) -> Vec<Levels<'_>> {
-        let (names, mut by_stem) = (self.definitions(), BTreeMap::<_, Vec<_>>::new());
-        for id in self.bottom_up().into_iter().rev() {
-            if let Some(name) = names.get(&id) {
-                by_stem.entry(stem(name)).or_default().push(id);
+        let mut by_stem = BTreeMap::<_, Vec<_>>::new();
+        for (id, name) in self.definitions() {
+            if let (stem, Some(level)) = split(name) {
+                by_stem.entry(stem).or_default().push((level, id));
             }
         }
-        let root = self.resolve(self.root);
-        let group = |(name, mut ids): (_, Vec<Id>)| {
-            let are_levels = |top: Id, others: &[Id]| {
-                others.iter().all(|&it| self.is_level_of(top, it)) && self.reaches(top, others)
-            };
-            if !names.contains_key(&root) && are_levels(root, &ids) {
-                ids.insert(0, root);
+        let group = |(name, mut ids): (_, Vec<(usize, Id)>)| {
+            ids.sort_unstable();
+            // The root's own first level has no name.
+            if ids[0].0 == 2 {
+                ids.insert(0, (1, self.resolve(self.own_root)));
             }
-            are_levels(ids[0], &ids[1..]).then_some(Levels { name, ids })
+            let lower = Vec::from_iter(ids.iter().filter(|it| it.0 > 1).map(|it| it.1));
+            (ids[0].0 == 1 && self.reaches(ids[0].1, &lower)).then_some(Levels { name, ids })
         };
         by_stem.into_iter().filter_map(group).collect()
     }
@@ -50,7 +64,7 @@ impl Form {
         match (&self[upper].kind, &self[lower].kind) {
             (_, Kind::Union(all)) => all.iter().all(|&it| like(upper, it)),
             (Kind::Union(all), _) => all.iter().any(|&it| like(it, lower)),
-            (Kind::Ref { name: a, .. }, Kind::Ref { name: b, .. }) => stem(a) == stem(b),
+            (Kind::Ref { name: a, .. }, Kind::Ref { name: b, .. }) => split(a).0 == split(b).0,
             (Kind::Struct(all), Kind::Struct(left)) => {
                 let twin = |name: &str| left.iter().find(|it| it.name == name);
                 all.iter().filter_map(|it| twin(&it.name)).count() == left.len()
@@ -79,6 +93,11 @@ impl Form {
     }
 }
 
-fn stem(name: &str) -> &str {
-    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')
+/// The stem and the level of `Node3`, or of its narrower copy `Node3_2`.
+fn split(name: &str) -> (&str, Option<usize>) {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let copied = name.trim_end_matches(is_digit).strip_suffix('_');
+    let name = copied.filter(|it| it.ends_with(is_digit)).unwrap_or(name);
+    let stem = name.trim_end_matches(is_digit);
+    (stem, name[stem.len()..].parse().ok())
 }

@@ -21,6 +21,8 @@ use crate::format::Format;
 pub struct Form {
     pub nodes: Vec<Node>,
     pub root: Id,
+    /// The node of the root's own type, which a list or a union may have been put around.
+    pub own_root: Id,
     /// The name of the root's type, if that is known.
     pub title: String,
     /// The struct that a consumer's members have in place of being absent, if it needs one.

@@ -125,9 +125,5 @@ fn is_sound(faults: &Faults, body: &[u8]) -> bool {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../../docs/extract.md")]
-struct Extracting;
-
-#[cfg(doctest)]
 #[doc = include_str!("../../../../docs/streaming.md")]
 struct Streaming;

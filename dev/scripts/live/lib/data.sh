@@ -1,8 +1,8 @@
-# Source this from a script that needs the public test sets, which docs/testing.md lists. It fails
+# Source this from a script that needs the public test sets, which CONTRIBUTING.md lists. It fails
 # without them, and live.sh knows such a script by this file's name.
 
 if [ ! -d "${GPT_TEST_DATA:-}" ]; then
-    echo "GPT_TEST_DATA must name a folder of public test sets: see docs/testing.md" >&2
+    echo "GPT_TEST_DATA must name a folder of public test sets: see CONTRIBUTING.md" >&2
     exit 1
 fi
 # Cargo runs a test in its package's folder.

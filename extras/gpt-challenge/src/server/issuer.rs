@@ -24,6 +24,8 @@ use crate::wire::{self, Challenge, Continuation, Endpoint, SUBMISSION_MEDIA_TYPE
 const MAX_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// Issues the challenges and proofs of one origin. It is a cheap handle: clone it freely.
+///
+#[doc = include_str!("duties.md")]
 #[derive(Clone)]
 pub struct Issuer(Arc<Shared>);
 

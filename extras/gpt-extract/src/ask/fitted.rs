@@ -39,14 +39,29 @@ pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option
                 // The fault stands at the entry too many.
                 pointer.truncate(pointer.rfind('/')?);
             }
-            let part = now.follow(&pointer);
-            // What leaves half of its room unused was not cut by the bound.
-            size_as_part(part, before.follow(&pointer)).filter(|size| 2 * size > most)?;
+            let (part, whole) = (now.follow(&pointer), before.follow(&pointer));
+            if is_dropped(&before, &now, &pointer) {
+                let reason = format!("this leaves out an earlier answer, which was past the maximum of {most}");
+                return Some(Fault::new(fault.kind(), part.at, pointer, reason));
+            }
+            // A string that leaves half of its room unused was not cut by the bound, and nor was a list that only repeated itself.
+            let has_more = whole.items().is_some_and(|all| HashSet::<_>::from_iter(all.iter().map(Json::to_string)).len() >= most);
+            size_as_part(part, whole).filter(|size| has_more || 2 * size > most)?;
             let unit = if part.as_str().is_some() { "characters" } else { "items" };
             let reason = format!("this is only a part of an earlier answer, which was past the maximum of {most} {unit}");
             Some(Fault::new(fault.kind(), part.at, pointer, reason))
         })
     })
+}
+
+/// Whether the value at `pointer` has become `null` or absent, or a list around it has become shorter.
+fn is_dropped(before: &Json, now: &Json, pointer: &str) -> bool {
+    let len = |json: &Json, path| json.follow(path).items().map(<[_]>::len);
+    let mut around = pointer.match_indices('/').map(|(at, _)| &pointer[..at]);
+    let part = now.follow(pointer);
+    matches!(part.value, Value::Null)
+        || now.pointer_to(part.at) != pointer
+        || around.any(|path| len(now, path).zip(len(before, path)).is_some_and(|it| it.0 < it.1))
 }
 
 /// The size of `part`, if it is `whole` with something left out.

@@ -164,7 +164,7 @@ impl<'a> Ask<'a> {
     /// Sets whether the model may change a value so that it fits, when it is asked again.
     ///
     /// By default it may not, since the result is false if the first value was true. So a number that is out of range ends
-    /// the loop, and so does a string or a list that comes back as just a part of itself. Turn this on where the model
+    /// the loop, and so does a string or a list that comes back as just a part of itself, or not at all. Turn this on where the model
     /// makes the value up, as for a rating or a summary.
     pub fn retry_to_fit(self, retries_to_fit: bool) -> Self {
         Self {

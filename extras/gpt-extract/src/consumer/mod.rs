@@ -45,6 +45,8 @@ impl<T> Extractor<T> {
     /// assert_eq!(stock.repair(reply)?.value.0["pears"], 3);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    #[doc = include_str!("shapes.md")]
     #[must_use]
     pub fn consumer(self, consumer: Consumer) -> Self {
         Self {

@@ -52,7 +52,8 @@ use crate::{Error, Extractor, FaultKind, Faults, phrase};
 /// One reply of a model, which is written a token at a time. [`Extractor::guide`] makes it.
 ///
 /// It allows a token only if it has found a valid ending after it that fits the rest of the budget. The text keeps to a layout:
-/// no member comes before an earlier one that is required, and no number or run of whitespace is longer than 80 bytes.
+/// no member comes before an earlier one that is required, and no run of whitespace is longer than 80 bytes.
+/// A number has up to 38 digits, and an exponent only if it is within its range without that too.
 pub struct Guide<'v, T> {
     extractor: Extractor<T>,
     vocabulary: &'v Vocabulary,
@@ -64,6 +65,8 @@ pub struct Guide<'v, T> {
     budget: usize,
     left: usize,
     noise: Option<Noise>,
+    /// The token that a bound or the budget has refused at this step.
+    wanted: Option<(u32, Refused)>,
     overruled: Faults,
 }
 
@@ -123,6 +126,7 @@ impl<T> Extractor<T> {
             budget,
             left: budget,
             noise: None,
+            wanted: None,
             overruled: Faults::default(),
         })
     }
@@ -175,39 +179,22 @@ impl<'v, T> Guide<'v, T> {
             return self.vocabulary.end;
         }
         let noisy = self.noise.as_mut().map(|it| it.scores(logits));
-        let (scores, mut wanted) = (noisy.as_deref().unwrap_or(logits), None);
-        let consider = |guide: &mut Self, token, wanted: &mut Option<_>| match guide.judge(token) {
-            Ok(next) => Some((token, next)),
-            Err(why) => {
-                if wanted.is_none() && guide.is_overruled(token, why) {
-                    *wanted = Some((token, why));
-                }
-                None
-            }
-        };
-        let mut found = Best::new(scores)
-            .take(TRIES)
-            .find_map(|it| consider(self, it, &mut wanted));
-        if found.is_none() && wanted.is_none() && !self.extractor.cuts {
+        let scores = noisy.as_deref().unwrap_or(logits);
+        let found = Best::new(scores).take(TRIES).find(|&it| self.take(it));
+        if found.is_none() && self.wanted.is_none() && !self.extractor.cuts {
             // What the model would write with no bounds is not known yet.
             let vocabulary = self.vocabulary;
             for token in ranked(scores, self.shape().candidates(vocabulary)) {
-                found = consider(self, token, &mut wanted);
-                if found.is_some() || wanted.is_some() {
+                if self.take(token) {
+                    return token;
+                } else if self.wanted.is_some() {
                     break;
                 }
             }
         }
-        let (token, next) = found
-            .or_else(|| {
-                ranked(scores, self.candidates()).find_map(|it| consider(self, it, &mut wanted))
-            })
-            .expect("the first token of the ending is allowed");
-        if let Some((wanted, why)) = wanted {
-            self.record(wanted, why, Some(token));
-        }
-        self.advance(token, next);
-        token
+        found
+            .or_else(|| ranked(scores, self.candidates()).find(|&it| self.take(it)))
+            .expect("the first token of the ending is allowed")
     }
 
     /// Whether `token` may come next.
@@ -222,12 +209,7 @@ impl<'v, T> Guide<'v, T> {
     #[must_use]
     pub fn take(&mut self, token: u32) -> bool {
         let verdict = self.judge(token).map(|next| self.advance(token, next));
-        if let Err(why) = verdict
-            && self.is_overruled(token, why)
-        {
-            self.record(token, why, None);
-        }
-        verdict.is_ok()
+        verdict.map_err(|why| self.note_refusal(token, why)).is_ok()
     }
 
     /// Takes the tokens about which the model has no choice, such as a member's name, and returns them. They can go to the model in
@@ -323,6 +305,7 @@ impl<'v, T> Guide<'v, T> {
     }
 
     fn advance(&mut self, token: u32, next: Next) {
+        self.record(token);
         self.track.push(self.bytes(token));
         self.left -= 1;
         match next {

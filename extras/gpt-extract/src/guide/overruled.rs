@@ -7,36 +7,29 @@ use super::{Guide, Refused};
 use crate::{Fault, FaultKind, Faults, explain};
 
 impl<T> Guide<'_, T> {
-    /// Whether a refused token would have been taken but for a bound or the budget.
-    pub(super) fn is_overruled(&mut self, token: u32, why: Refused) -> bool {
+    /// Keeps a refused token in mind, if it is the first that would have been taken but for a bound or the budget.
+    pub(super) fn note_refusal(&mut self, token: u32, why: Refused) {
         let bytes = self.bytes(token);
-        match why {
-            _ if self.extractor.cuts || bytes.is_empty() => false,
-            Refused::ByBudget => {
-                self.track.machine.is_in_string() || !bytes.trim_ascii().is_empty()
-            }
+        let is_overruled = match why {
+            _ if self.wanted.is_some() || self.extractor.cuts || bytes.is_empty() || self.is_done() => false,
+            Refused::ByBudget => true,
             Refused::ByForm => self.shape().goes_on(bytes).unwrap_or_else(is_of_bounds),
+        };
+        if is_overruled {
+            self.wanted = Some((token, why));
         }
     }
 
-    /// Notes that the model `wanted` one token, and gets the one that is `taken` or must choose again.
-    pub(super) fn record(&mut self, wanted: u32, why: Refused, taken: Option<u32>) {
-        let fault = match why {
-            // Only the layout or the split into tokens has changed.
-            Refused::ByBudget
-                if self.follows_ending(wanted)
-                    && taken.is_some_and(|it| self.follows_ending(it)) =>
-            {
-                return;
-            }
-            Refused::ByBudget => {
-                let reason = format!(
-                    "the budget of {} tokens has no room for the rest of this",
-                    self.budget
-                );
+    /// Records the place, if the model wanted something other than the token that is `taken`.
+    pub(super) fn record(&mut self, taken: u32) {
+        let fault = match self.wanted.take() {
+            None => return,
+            Some((wanted, Refused::ByBudget)) if self.decides_nothing(taken, wanted) => return,
+            Some((_, Refused::ByBudget)) => {
+                let reason = format!("the budget of {} tokens has no room for the rest of this", self.budget);
                 self.fault_here(FaultKind::CutOff, reason)
             }
-            Refused::ByForm => self.bound_against(wanted),
+            Some((wanted, Refused::ByForm)) => self.bound_against(wanted),
         };
         match &mut self.overruled {
             faults if faults.iter().any(|it| it.pointer() == fault.pointer()) => {}
@@ -69,7 +62,7 @@ impl<T> Guide<'_, T> {
                             | Refusal::LoneSurrogate
                     )
                 };
-                let refusal = verdict.err().filter(is_telling)?;
+                let refusal = verdict.err().filter(|it| end.is_empty() || is_telling(it))?;
                 Some(explain::fault(
                     &track.machine,
                     &track.plan,
@@ -82,16 +75,19 @@ impl<T> Guide<'_, T> {
         refused.unwrap_or_else(|| self.fault_here(FaultKind::Limit, reason.to_owned()))
     }
 
-    /// Whether `token` is the start of the ending, but for whitespace between values.
-    fn follows_ending(&self, token: u32) -> bool {
-        let (mut is_in_string, mut ending) = (
-            self.track.machine.is_in_string(),
-            self.ending.iter().peekable(),
-        );
-        self.bytes(token).iter().all(|&byte| {
-            is_in_string ^= byte == b'"';
-            ending.next_if(|it| **it == byte).is_some()
-                || !is_in_string && byte.is_ascii_whitespace()
-        })
+    /// Whether `taken` is the start of what was `wanted`, or of the only text that can follow, but for whitespace between values.
+    fn decides_nothing(&mut self, taken: u32, wanted: u32) -> bool {
+        let starts_in_string = self.track.machine.is_in_string();
+        let squeezed = |text: &[u8]| {
+            let mut is_in_string = starts_in_string;
+            Vec::from_iter(text.iter().copied().filter(|&byte| {
+                is_in_string ^= byte == b'"';
+                is_in_string || !byte.is_ascii_whitespace()
+            }))
+        };
+        let ends_number = self.track.machine.is_in_last_number() && !squeezed(self.bytes(wanted)).is_empty();
+        let taken = squeezed(self.bytes(taken));
+        !ends_number
+            && (squeezed(self.bytes(wanted)).starts_with(&taken) || squeezed(&self.shape().only_way().0).starts_with(&taken))
     }
 }

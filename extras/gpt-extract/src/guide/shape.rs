@@ -47,8 +47,9 @@ fn deepen(form: &mut Form, original: &Form) {
             .into_iter()
             .for_each(|id| id.0 += count);
     }
-    for ids in levels.iter().map(|it| &it.ids) {
-        let (first, last) = (ids[0].0, ids[ids.len() - 1].0);
-        form.nodes[last].kind = Kind::Union(vec![Id(last + count), Id(first + count)]);
+    for levels in &levels {
+        for &(_, Id(last)) in levels.ids.iter().filter(|it| it.0 == levels.depth()) {
+            form.nodes[last].kind = Kind::Union(vec![Id(last + count), Id(levels.first().0 + count)]);
+        }
     }
 }

@@ -302,7 +302,8 @@ impl<'p> Inspector<'p> {
         {
             problem = Problem::Stringified(id);
         }
-        if self.mends() {
+        // As a number or the like, it would get past its quotes.
+        if self.mends() && !matches!(problem, Problem::Unquoted(..)) {
             let respelled = self.respelled(text, slot).map(|word| {
                 Reading::of(|out| {
                     out.mend(json.at, ChangeKind::Respelled);

@@ -105,6 +105,8 @@ impl<T> Stream<T> {
 
     /// Takes the next bytes of the reply, which may be cut anywhere.
     ///
+    #[doc = include_str!("refusals.md")]
+    ///
     /// # Errors
     ///
     /// As soon as no valid body can follow: stop the model. The fault does not depend on the cuts, and

@@ -85,10 +85,14 @@ fn the_budget_is_told_where_it_changes_a_value() {
         (&*text, &faults[..]),
         (r#"["one","t"]"#, &["/1 cut_off".to_owned()][..])
     );
-    assert_eq!(
-        outcome(&strings, r#"["one"    ]"#, 8),
-        (r#"["one" ]"#.to_owned(), Vec::new())
-    );
+    assert_eq!(outcome(&strings, "[
+\"a\"]", 2).1, ["cut_off"]);
+    assert_eq!(outcome(&form(r#"{"type":"null"}"#), "    null", 5), (" null".to_owned(), Vec::new()));
+
+    // One token opens the value and closes it.
+    let vocabulary = Vocabulary::new(["\"", "\"\"", "Oslo"], 3);
+    let mut guide = form(r#"{"type":"string"}"#).guide(&vocabulary, 1).unwrap();
+    assert!(guide.pick(&[9.0, 1.0, 0.0]) == 1 && guide.finish().is_err());
 }
 
 #[test]
@@ -101,6 +105,20 @@ fn nesting_past_the_last_level_is_told() {
     let trees = form(<Tree as gpt_runtime::Root>::SCHEMA);
     assert_eq!(outcome(&trees, "[[]]", 20).1, [""; 0]);
     assert_eq!(outcome(&trees, "[[[]]]", 20).1, ["/0 max_items"]);
+
+    #[derive(gpt_runtime::Form)]
+    #[form(root, depth = 2)]
+    #[expect(dead_code, reason = "only its form is used")]
+    struct Chain {
+        #[form(len = ..=1)]
+        n: String,
+        next: Option<Box<Chain>>,
+    }
+    let chains = form(<Chain as gpt_runtime::Root>::SCHEMA).quotes("/n", "a b c").unwrap().list(2);
+    let vocabulary = vocabulary();
+    let mut guide = chains.guide(&vocabulary, 99).unwrap();
+    write(&mut guide, r#"[{"n":"a","next":{"n":"b","next":{"n":"c","next":null}}}]"#);
+    assert_eq!(brief(&guide.finish().unwrap_err()), ["/0/next/next wrong_type"]);
 }
 
 #[test]
@@ -142,6 +160,9 @@ fn a_quote_that_the_text_cannot_give_leaves_null() {
         )
     };
     assert_eq!(given("Write to ada@home.").0, r#""ada@home""#);
+    let anywhere = form(r#"{"anyOf":[{"type":"string","pattern":"@","maxLength":100},{"type":"null"}]}"#);
+    let far = anywhere.quotes("", "lorem ipsum ".repeat(300) + "ada@home").unwrap();
+    assert_eq!(outcome(&far, r#""ada@home""#, 30).0, r#""ada@home""#);
     assert_eq!(given("Ask ada at home."), ("null".to_owned(), Vec::new()));
 }
 

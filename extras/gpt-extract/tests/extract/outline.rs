@@ -43,7 +43,7 @@ fn bounds_and_formats_are_in_words() {
                 .unwrap()
                 .optional()
         ),
-        r#"{ // Answer null if the input holds no such value. Do not make one up.
+        r#"{
  "customer": string (1-8 chars),
  "speed": "next_day" | "normal",
  "items": [{
@@ -52,7 +52,8 @@ fn bounds_and_formats_are_in_words() {
  }, ...] (1-3 items),
  "note": string (max 20 chars, copied exactly from the input) | null,
  "gift"?: boolean
-} | null"#
+} | null
+Write null for a field that the input does not state. If the input holds no such value at all, answer just null."#
     );
     assert_eq!(
         outline(&Extractor::<Sheet>::new()),
@@ -94,6 +95,13 @@ fn types_that_only_have_like_names_stay_apart() {
         outline(&form(schema)),
         "{\n \"a\"?: {\n  \"b\"?: boolean\n }\n}"
     );
+}
+
+#[test]
+fn a_part_that_the_root_resembles_is_no_level_of_it() {
+    let schema = r##"{"type":"object","properties":{"a":{"$ref":"#/$defs/P"},"b":{"$ref":"#/$defs/P"}},"additionalProperties":false,
+        "$defs":{"P":{"type":"object","properties":{},"additionalProperties":false}}}"##;
+    assert_eq!(outline(&form(schema)), "{\n \"a\"?: P,\n \"b\"?: P\n}\ntype P = {}");
 }
 
 #[test]

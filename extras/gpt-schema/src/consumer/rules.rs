@@ -2,7 +2,7 @@
 //!
 //! Run: llama.cpp 9222, Ollama 0.24.0, llguidance 1.9.1, xgrammar 0.2.9, and `claude` 2.1.358
 //! against a local mock. No hosted API was called. After a change, update [`DATE`] and run the
-//! sweep (docs/review.md).
+//! sweep (CONTRIBUTING.md).
 
 use serde_json::Value;
 

@@ -77,6 +77,7 @@ fn unroll(source: &Source, bounded: &Bounded, notes: &mut Notes) -> Option<Form>
     let kind = form[form.resolve(root)].kind.clone();
     let description = (node.description.clone()).or(form[form.resolve(root)].description.clone());
     form.root = form.add(description, kind);
+    form.own_root = form.root;
     form.title = node.title.clone().unwrap_or_default();
     Some(form)
 }

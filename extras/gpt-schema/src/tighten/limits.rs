@@ -1,4 +1,4 @@
-//! The limits past which a schema is refused. docs/build.md states them.
+//! The limits past which a schema is refused. The rustdoc of `Schema` states them.
 
 /// JSON values in the document.
 pub const MAX_VALUES: usize = 100_000;
