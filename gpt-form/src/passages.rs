@@ -52,7 +52,9 @@ impl Passages {
     /// Among these are all that a passage can have, however it is spelled.
     pub fn characters(&self) -> &BTreeSet<char> {
         self.characters.get_or_init(|| {
-            let mut all = BTreeSet::from_iter(('\0'..='\u{3000}').filter(|c| c.is_ascii() || c.is_whitespace()));
+            let mut all = BTreeSet::from_iter(
+                ('\0'..='\u{3000}').filter(|c| c.is_ascii() || c.is_whitespace()),
+            );
             for cluster in clusters(&self.source).filter(|it| !it.is_ascii()) {
                 all.extend(cluster.chars().chain(cluster.nfd()).chain(cluster.nfc()));
             }

@@ -37,9 +37,12 @@ pub(crate) fn narrow(
         done: HashMap::new(),
     };
     let root = narrower.narrow(old.root, 0)?;
-    let mut own_roots = (0..=route.legs.len()).filter_map(|depth| *narrower.done.get(&(old.own_root, depth))?);
+    let mut own_roots =
+        (0..=route.legs.len()).filter_map(|depth| *narrower.done.get(&(old.own_root, depth))?);
     let own_root = own_roots.next().unwrap_or(old.own_root);
-    Ok(root.map(|root| Form { root, own_root,
+    Ok(root.map(|root| Form {
+        root,
+        own_root,
         ..narrower.form
     }))
 }

@@ -35,7 +35,9 @@ pub(crate) fn outline(form: &Form) -> String {
     }
     for levels in form.levels().iter().filter(|it| it.are_alike(form)) {
         let entry = (levels.name, levels.first(), levels.depth());
-        outline.named.extend(levels.ids.iter().map(|it| (it.1, entry)));
+        outline
+            .named
+            .extend(levels.ids.iter().map(|it| (it.1, entry)));
     }
     // What `optional` and `list` say is heeded best as the last line.
     let mut advice = Vec::new();
@@ -61,8 +63,13 @@ pub(crate) fn outline(form: &Form) -> String {
     let is_quoted = |id: &Id| matches!(&form[*id].kind, Kind::String(it) if it.is_quoted());
     let nodes = form.bottom_up();
     let mut members = nodes.iter().flat_map(|&id| form[id].kind.members());
-    if (!advice.is_empty() || nodes.iter().any(is_quoted)) && members.any(|it| form.branches(it.value).iter().any(is_null)) {
-        advice.insert(0, "Write null for a field that the input does not state.".to_owned());
+    if (!advice.is_empty() || nodes.iter().any(is_quoted))
+        && members.any(|it| form.branches(it.value).iter().any(is_null))
+    {
+        advice.insert(
+            0,
+            "Write null for a field that the input does not state.".to_owned(),
+        );
     }
     (outline.out + &advice.join(" ")).trim_end().to_owned()
 }
@@ -118,7 +125,8 @@ impl Outline<'_> {
     }
 
     fn write(&mut self, id: Id, indent: usize) {
-        self.notes.extend(self.form[id].description.as_deref().map(one_line));
+        self.notes
+            .extend(self.form[id].description.as_deref().map(one_line));
         self.write_kind(id, indent);
     }
 
@@ -224,7 +232,8 @@ fn shape(text: &Text) -> Vec<String> {
     let patterns = own.filter(|it| pattern_in_words(it).is_none());
     let patterns = patterns.map(|it| format!("matching the regex {}", Quoted(it)));
     // A date or a decimal is not told its length, since none comes near the limit.
-    let len = size(text.len, "chars").filter(|_| known.is_none() && text.format != Some(Format::Date));
+    let len =
+        size(text.len, "chars").filter(|_| known.is_none() && text.format != Some(Format::Date));
     let quoted = text
         .is_quoted()
         .then(|| "copied exactly from the input".to_owned());

@@ -22,7 +22,9 @@ impl Levels<'_> {
 
     /// Whether each level is the first, less what would nest too deeply.
     pub fn are_alike(&self, form: &Form) -> bool {
-        self.ids[1..].iter().all(|it| form.is_level_of(self.first(), it.1))
+        self.ids[1..]
+            .iter()
+            .all(|it| form.is_level_of(self.first(), it.1))
     }
 }
 

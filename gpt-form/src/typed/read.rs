@@ -50,7 +50,10 @@ impl<'a> Reader<'a> {
         self.node(document);
         while let Some(&schema) = self.sources.get(self.form.nodes.len()) {
             let Ok(left) = entries(schema) else {
-                return foreign(schema, "a form's schemas are objects that name a `type`");
+                return foreign(
+                    schema,
+                    "this is no schema that a form can have; write an object with a `type`",
+                );
             };
             let mut keywords = Keywords { schema, left };
             if self.form.nodes.is_empty()
@@ -64,7 +67,7 @@ impl<'a> Reader<'a> {
             let kind = self.kind(&mut keywords)?;
             let description = keywords.take("description").and_then(|it| string(it).ok());
             if let Some((_, other)) = keywords.left.iter().find(|it| !REMARKS.contains(&&*it.0)) {
-                return foreign(other, "a form does not have this keyword here");
+                return foreign(other, "a form cannot have this keyword here; remove it");
             }
             self.form.add(description, kind);
         }
@@ -89,7 +92,7 @@ impl<'a> Reader<'a> {
             let Some((name, target)) = self.definitions.get(&string(reference)?).cloned() else {
                 return foreign(
                     reference,
-                    "a form refers only to entries of its own `$defs`",
+                    "this leads to no entry of the form's own `$defs`; put its target there",
                 );
             };
             return Ok(Kind::Ref { name, target });
@@ -114,7 +117,7 @@ impl<'a> Reader<'a> {
             Some("object") => self.object(keywords),
             _ => foreign(
                 declared.unwrap_or(keywords.schema),
-                "a form's schemas have one `type`, or else `enum`, `anyOf` or `$ref`",
+                "this schema needs one `type`, or else `enum`, `anyOf` or `$ref`",
             ),
         }
     }
@@ -126,13 +129,13 @@ impl<'a> Reader<'a> {
             if (count.min, count.max) != (ids.len(), Some(ids.len())) {
                 return foreign(
                     parts,
-                    "a form's tuples have `minItems` and `maxItems` of their size",
+                    "this tuple may have another size; set `minItems` and `maxItems` to its size",
                 );
             }
             return Ok(Kind::Tuple(ids));
         }
         let Some(item) = keywords.take("items") else {
-            return foreign(keywords.schema, "a form's arrays have `items`");
+            return foreign(keywords.schema, "this array may hold anything; add `items`");
         };
         let unique = match keywords.take("uniqueItems").map(|it| (it, it.get())) {
             Some((_, "true")) => Unique::Items,
@@ -160,7 +163,7 @@ impl<'a> Reader<'a> {
             })),
             _ => foreign(
                 keywords.schema,
-                "a form's objects have `\"additionalProperties\": false`, or are maps with `propertyNames`",
+                "this object allows unknown fields; add `\"additionalProperties\": false`, or for a map, `propertyNames`",
             ),
         }
     }
@@ -205,7 +208,10 @@ impl<'a> Reader<'a> {
             }
         }
         match mentions.iter().position(|&count| count > 0) {
-            Some(index) => foreign(self.sources[index], "a form has no `$ref` cycle"),
+            Some(index) => foreign(
+                self.sources[index],
+                "this is part of a `$ref` cycle; write out each level",
+            ),
             None => Ok(()),
         }
     }
@@ -240,10 +246,10 @@ impl<'a> Reader<'a> {
         for (node, source) in self.form.nodes.iter().zip(&self.sources) {
             match &node.kind {
                 Kind::Map(map) if !all(map.key, string) => {
-                    return foreign(source, "a form's `propertyNames` admit only strings");
+                    return foreign(source, "`propertyNames` must admit only strings");
                 }
                 Kind::List(list) if list.unique == Unique::Items && !all(list.item, scalar) => {
-                    return foreign(source, "a form has `uniqueItems` only for scalars");
+                    return foreign(source, "`uniqueItems` works only on scalars; remove it");
                 }
                 _ => {}
             }
@@ -301,14 +307,20 @@ impl<'a> Keywords<'a> {
         for part in self.take("allOf").map_or(Ok(Vec::new()), array)? {
             match entries(part).as_deref() {
                 Ok([(name, pattern)]) if name == "pattern" => patterns.push(string(pattern)?),
-                _ => return foreign(part, "a form has `allOf` only for further patterns"),
+                _ => {
+                    return foreign(
+                        part,
+                        "`allOf` may hold only further patterns; merge the rest into its schema",
+                    );
+                }
             }
         }
         let format = |json| match Format::named(&string(json)?) {
             None => foreign(json, "this is no format that a form can have"),
-            Some(format) if format.omission().is_some() && patterns.is_empty() => {
-                foreign(json, "a form has this format only beside a `pattern`")
-            }
+            Some(format) if format.omission().is_some() && patterns.is_empty() => foreign(
+                json,
+                "this format is enforced only in part; add a `pattern` that says which",
+            ),
             Some(format) => Ok(format),
         };
         let format = self.take("format").map(format).transpose()?;
@@ -328,7 +340,7 @@ fn literals(values: &[&Json], declared: Option<&Json>) -> Result<Kind, Foreign> 
         (_, Ok(value), Some("integer")) if value.is_whole() => Ok(Literal::Number(value)),
         _ => foreign(
             json,
-            "a form lists only scalars, each of the schema's `type`",
+            "each listed value must be a scalar of the schema's `type`",
         ),
     };
     values

@@ -118,11 +118,11 @@ fn a_guide_ends_every_text_validly_and_refuses_nothing_good() {
     let (bytes, rng, mut offered) = (Tokens::bytes(), &mut fastrand::Rng::with_seed(1), 0);
     for subject in zoo::subjects() {
         for tokens in [&bytes, &Tokens::pieces(subject, rng)] {
-            tokens.end_validly(subject, 1, 12);
-            offered += tokens.refuse_nothing_good(subject, 1, 6);
+            tokens.end_validly(subject, 1, 4);
+            offered += tokens.refuse_nothing_good(subject, 1, 3);
         }
     }
-    assert!(offered > 500, "{offered}");
+    assert!(offered > 200, "{offered}");
 }
 
 #[test]

@@ -61,7 +61,11 @@ fn is_dropped(before: &Json, now: &Json, pointer: &str) -> bool {
     let part = now.follow(pointer);
     matches!(part.value, Value::Null)
         || now.pointer_to(part.at) != pointer
-        || around.any(|path| len(now, path).zip(len(before, path)).is_some_and(|it| it.0 < it.1))
+        || around.any(|path| {
+            len(now, path)
+                .zip(len(before, path))
+                .is_some_and(|it| it.0 < it.1)
+        })
 }
 
 /// The size of `part`, if it is `whole` with something left out.

@@ -105,7 +105,9 @@ impl Reshaping {
             builder.built.origins.insert(twin, id);
             twins[id.0] = Some(twin);
         }
-        builder.built.written.own_root = twins[form.own_root.0].or(twins[form.root.0]).unwrap_or_default();
+        builder.built.written.own_root = twins[form.own_root.0]
+            .or(twins[form.root.0])
+            .unwrap_or_default();
         builder.built.twins = twins;
         builder.built.written.title.clone_from(&form.title);
         builder.built.written.has_bare_integers = form.has_bare_integers;

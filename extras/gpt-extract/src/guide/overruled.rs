@@ -11,7 +11,13 @@ impl<T> Guide<'_, T> {
     pub(super) fn note_refusal(&mut self, token: u32, why: Refused) {
         let bytes = self.bytes(token);
         let is_overruled = match why {
-            _ if self.wanted.is_some() || self.extractor.cuts || bytes.is_empty() || self.is_done() => false,
+            _ if self.wanted.is_some()
+                || self.extractor.cuts
+                || bytes.is_empty()
+                || self.is_done() =>
+            {
+                false
+            }
             Refused::ByBudget => true,
             Refused::ByForm => self.shape().goes_on(bytes).unwrap_or_else(is_of_bounds),
         };
@@ -26,7 +32,10 @@ impl<T> Guide<'_, T> {
             None => return,
             Some((wanted, Refused::ByBudget)) if self.decides_nothing(taken, wanted) => return,
             Some((_, Refused::ByBudget)) => {
-                let reason = format!("the budget of {} tokens has no room for the rest of this", self.budget);
+                let reason = format!(
+                    "the budget of {} tokens has no room for the rest of this",
+                    self.budget
+                );
                 self.fault_here(FaultKind::CutOff, reason)
             }
             Some((wanted, Refused::ByForm)) => self.bound_against(wanted),
@@ -62,7 +71,9 @@ impl<T> Guide<'_, T> {
                             | Refusal::LoneSurrogate
                     )
                 };
-                let refusal = verdict.err().filter(|it| end.is_empty() || is_telling(it))?;
+                let refusal = verdict
+                    .err()
+                    .filter(|it| end.is_empty() || is_telling(it))?;
                 Some(explain::fault(
                     &track.machine,
                     &track.plan,
@@ -85,9 +96,11 @@ impl<T> Guide<'_, T> {
                 is_in_string || !byte.is_ascii_whitespace()
             }))
         };
-        let ends_number = self.track.machine.is_in_last_number() && !squeezed(self.bytes(wanted)).is_empty();
+        let ends_number =
+            self.track.machine.is_in_last_number() && !squeezed(self.bytes(wanted)).is_empty();
         let taken = squeezed(self.bytes(taken));
         !ends_number
-            && (squeezed(self.bytes(wanted)).starts_with(&taken) || squeezed(&self.shape().only_way().0).starts_with(&taken))
+            && (squeezed(self.bytes(wanted)).starts_with(&taken)
+                || squeezed(&self.shape().only_way().0).starts_with(&taken))
     }
 }

@@ -49,7 +49,8 @@ fn deepen(form: &mut Form, original: &Form) {
     }
     for levels in &levels {
         for &(_, Id(last)) in levels.ids.iter().filter(|it| it.0 == levels.depth()) {
-            form.nodes[last].kind = Kind::Union(vec![Id(last + count), Id(levels.first().0 + count)]);
+            form.nodes[last].kind =
+                Kind::Union(vec![Id(last + count), Id(levels.first().0 + count)]);
         }
     }
 }

@@ -107,12 +107,25 @@ fn a_rule_is_told_to_the_model() {
 #[test]
 fn a_retry_may_not_drop_what_did_not_fit() {
     fn gives_up<T>(extractor: Extractor<T>, replies: [String; 2]) -> bool {
-        let model = async |request: Request| Ok(replies[usize::from(request.messages.len() > 2)].clone());
+        let model =
+            async |request: Request| Ok(replies[usize::from(request.messages.len() > 2)].clone());
         block_on(extractor.ask(model, "Orders")).is_err_and(|it| it.does_not_fit)
     }
     let (orders, by) = (Extractor::<Order>::new(), |name| ORDER.replace("Ada", name));
     let long = by("Adalbertina");
-    assert!(gives_up(orders.clone().optional(), [long.clone(), "null".into()]));
-    assert!(gives_up(orders.clone().list(2), [format!("[{long},{ORDER}]"), format!("[{ORDER}]")]));
-    assert!(gives_up(orders.list(2), [format!("[{ORDER},{},{}]", by("Bo"), by("Cy")), format!("[{ORDER}]")]));
+    assert!(gives_up(
+        orders.clone().optional(),
+        [long.clone(), "null".into()]
+    ));
+    assert!(gives_up(
+        orders.clone().list(2),
+        [format!("[{long},{ORDER}]"), format!("[{ORDER}]")]
+    ));
+    assert!(gives_up(
+        orders.list(2),
+        [
+            format!("[{ORDER},{},{}]", by("Bo"), by("Cy")),
+            format!("[{ORDER}]")
+        ]
+    ));
 }

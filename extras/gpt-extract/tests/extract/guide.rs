@@ -85,9 +85,18 @@ fn the_budget_is_told_where_it_changes_a_value() {
         (&*text, &faults[..]),
         (r#"["one","t"]"#, &["/1 cut_off".to_owned()][..])
     );
-    assert_eq!(outcome(&strings, "[
-\"a\"]", 2).1, ["cut_off"]);
-    assert_eq!(outcome(&form(r#"{"type":"null"}"#), "    null", 5), (" null".to_owned(), Vec::new()));
+    assert_eq!(
+        outcome(
+            &strings, "[
+\"a\"]", 2
+        )
+        .1,
+        ["cut_off"]
+    );
+    assert_eq!(
+        outcome(&form(r#"{"type":"null"}"#), "    null", 5),
+        (" null".to_owned(), Vec::new())
+    );
 
     // One token opens the value and closes it.
     let vocabulary = Vocabulary::new(["\"", "\"\"", "Oslo"], 3);
@@ -114,11 +123,20 @@ fn nesting_past_the_last_level_is_told() {
         n: String,
         next: Option<Box<Chain>>,
     }
-    let chains = form(<Chain as gpt_runtime::Root>::SCHEMA).quotes("/n", "a b c").unwrap().list(2);
+    let chains = form(<Chain as gpt_runtime::Root>::SCHEMA)
+        .quotes("/n", "a b c")
+        .unwrap()
+        .list(2);
     let vocabulary = vocabulary();
     let mut guide = chains.guide(&vocabulary, 99).unwrap();
-    write(&mut guide, r#"[{"n":"a","next":{"n":"b","next":{"n":"c","next":null}}}]"#);
-    assert_eq!(brief(&guide.finish().unwrap_err()), ["/0/next/next wrong_type"]);
+    write(
+        &mut guide,
+        r#"[{"n":"a","next":{"n":"b","next":{"n":"c","next":null}}}]"#,
+    );
+    assert_eq!(
+        brief(&guide.finish().unwrap_err()),
+        ["/0/next/next wrong_type"]
+    );
 }
 
 #[test]
@@ -160,8 +178,11 @@ fn a_quote_that_the_text_cannot_give_leaves_null() {
         )
     };
     assert_eq!(given("Write to ada@home.").0, r#""ada@home""#);
-    let anywhere = form(r#"{"anyOf":[{"type":"string","pattern":"@","maxLength":100},{"type":"null"}]}"#);
-    let far = anywhere.quotes("", "lorem ipsum ".repeat(300) + "ada@home").unwrap();
+    let anywhere =
+        form(r#"{"anyOf":[{"type":"string","pattern":"@","maxLength":100},{"type":"null"}]}"#);
+    let far = anywhere
+        .quotes("", "lorem ipsum ".repeat(300) + "ada@home")
+        .unwrap();
     assert_eq!(outcome(&far, r#""ada@home""#, 30).0, r#""ada@home""#);
     assert_eq!(given("Ask ada at home."), ("null".to_owned(), Vec::new()));
 }

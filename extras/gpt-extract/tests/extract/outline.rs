@@ -101,7 +101,10 @@ fn types_that_only_have_like_names_stay_apart() {
 fn a_part_that_the_root_resembles_is_no_level_of_it() {
     let schema = r##"{"type":"object","properties":{"a":{"$ref":"#/$defs/P"},"b":{"$ref":"#/$defs/P"}},"additionalProperties":false,
         "$defs":{"P":{"type":"object","properties":{},"additionalProperties":false}}}"##;
-    assert_eq!(outline(&form(schema)), "{\n \"a\"?: P,\n \"b\"?: P\n}\ntype P = {}");
+    assert_eq!(
+        outline(&form(schema)),
+        "{\n \"a\"?: P,\n \"b\"?: P\n}\ntype P = {}"
+    );
 }
 
 #[test]

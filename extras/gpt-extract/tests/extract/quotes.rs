@@ -138,6 +138,8 @@ fn a_text_of_ten_megabytes_works() {
 
 #[test]
 fn repair_does_not_mend_a_string_past_its_quotes() {
-    let either = form(r#"{"anyOf":[{"type":"string"},{"type":"number"}]}"#).quotes("", "total 12").unwrap();
+    let either = form(r#"{"anyOf":[{"type":"string"},{"type":"number"}]}"#)
+        .quotes("", "total 12")
+        .unwrap();
     assert_eq!(brief(&either.repair(r#""999""#).unwrap_err()), ["quote"]);
 }
