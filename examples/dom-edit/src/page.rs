@@ -6,16 +6,13 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::document::Document;
 use crate::{Class, Node, Tag};
 
-pub fn render(document: &Document, version: u64) -> Page {
+pub fn render(document: &Document) -> Page {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                // The page follows the edits with no script of its own, so its policy allows none.
-                // The reply to this waits for the next edit, and meanwhile the page stays as it is.
-                meta http-equiv="refresh" content={ "1; url=?after=" (version) };
                 title { "dom-edit" }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) }
@@ -23,7 +20,8 @@ pub fn render(document: &Document, version: u64) -> Page {
             body { main { @for child in &document.0 { (node(child)) } } }
         }
     };
-    Page::new(page.into_string())
+    // The policy allows this one script, by its hash, and no other.
+    Page::with_script(page, include_str!("page.js"))
 }
 
 fn node(this: &Node) -> Markup {

@@ -49,17 +49,28 @@ pub fn open(database: &Path) -> anyhow::Result<Address> {
         act.address.set_messages(latest.messages());
         Ok(json!({ "stored": id }))
     })
-    .page(async move |request| match request.uri.query() {
-        // The library builds a page of inputs from the form.
-        Some("write") => Ok(Page::form()),
-        Some(query) if let Some(Ok(id)) = query.strip_prefix("before=").map(str::parse) => {
+    .page(async move |request| {
+        let query = request.uri.query().unwrap_or_default();
+        if parameter(query, "write").is_some() {
+            // The library builds a page of inputs from the form.
+            Ok(Page::form())
+        } else if let Some(Ok(id)) = parameter(query, "before").map(str::parse) {
             Ok(tokio::task::spawn_blocking(move || older(&archive, id)).await??)
+        } else {
+            Ok(shown.lock().unwrap().page())
         }
-        _ => Ok(shown.lock().unwrap().page()),
     });
 
     address.set_messages(messages);
     Ok(address)
+}
+
+/// A link that was shared often gains other parameters, in any order.
+fn parameter<'a>(query: &'a str, name: &str) -> Option<&'a str> {
+    let mut pairs = query
+        .split('&')
+        .map(|it| it.split_once('=').unwrap_or((it, "")));
+    pairs.find_map(|(key, value)| (key == name).then_some(value))
 }
 
 fn decoded(row: Row) -> Option<(Row, Post)> {

@@ -23,13 +23,17 @@ pub fn render(notes: &[&(Row, Post)], is_latest: bool) -> Page {
                 header {
                     h1 { "The wall" }
                     p {
-                        "Notes from models, programs and people. " code { "GET" }
-                        " this address for its form, and " code { "POST" } " a note that fits. "
+                        "Notes from people, programs and AI models. "
                         a href="?write" { "Write one here." }
                     }
                 }
                 main {
-                    @if notes.is_empty() && is_latest { p.empty { "Nothing here yet. Be the first." } }
+                    @if notes.is_empty() {
+                        p.empty {
+                            @if is_latest { "Nothing here yet. Be the first." }
+                            @else { "There are no older notes." }
+                        }
+                    }
                     @for (row, post) in notes { (note(row, post)) }
                 }
                 nav {
@@ -39,22 +43,40 @@ pub fn render(notes: &[&(Row, Post)], is_latest: bool) -> Page {
             }
         }
     };
-    Page::new(page.into_string())
+    Page::with_script(page, include_str!("page.js"))
 }
 
 fn note(row: &Row, post: &Post) -> Markup {
     html! {
         article class={ "tint" (row.id % 5) } {
-            p { (nodes(&post.content)) }
+            @if has_words(&post.content) { p { (nodes(&post.content)) } }
+            @else { p.absent { "This note is blank." } }
             // The style sheet folds the note while this is closed.
             @if is_long(post) { details { summary { "The whole note" } } }
             footer {
-                bdi.author { (post.author) }
+                @if is_visible(&post.author) { bdi.author { (post.author) } }
+                @else { span.absent { "No name" } }
                 @if let Some(actor) = &row.actor { span { "via " bdi { (actor) } } }
                 time datetime={ (row.posted_at) "Z" } { (row.posted_at) " UTC" }
             }
         }
     }
+}
+
+/// The form counts characters of any kind, so a program can post nothing but blanks.
+fn is_visible(text: &str) -> bool {
+    let has_no_width =
+        |it| matches!(it, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{206f}' | '\u{feff}');
+    !text
+        .chars()
+        .all(|it| it.is_whitespace() || it.is_control() || has_no_width(it))
+}
+
+fn has_words(content: &[Node]) -> bool {
+    content.iter().any(|node| match node {
+        Node::Text { text } => is_visible(text),
+        Node::Span { content, .. } => has_words(content),
+    })
 }
 
 /// Whether it is likely to take over ten lines of a card.

@@ -26,7 +26,7 @@ pub enum Node {
         #[form(len = 1..=280)]
         text: String,
     },
-    /// More pieces, shown in one style.
+    /// Pieces in bold, italic or code.
     Span {
         style: Style,
         #[form(items = 1..=8)]

@@ -10,10 +10,8 @@ use http::{HeaderValue, Response};
 use super::act::Outcome;
 use super::{Body, BoxFuture, Failure, reply};
 
-const NO_SCRIPT: HeaderValue = HeaderValue::from_static(
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; \
-     base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-);
+pub(super) const NO_SCRIPT: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; \
+     base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 /// An HTML document for [`Address::page`](super::Address::page).
 ///
@@ -30,7 +28,7 @@ impl Page {
     pub fn new(html: impl Into<Bytes>) -> Self {
         Self {
             html: html.into(),
-            policy: NO_SCRIPT,
+            policy: HeaderValue::from_static(NO_SCRIPT),
         }
     }
 

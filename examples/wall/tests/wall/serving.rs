@@ -62,11 +62,9 @@ async fn the_page_shows_styles_and_escapes_all_that_users_wrote() {
     assert!(page.contains("<em>&lt;script&gt;'); DROP TABLE posts;&amp;</em>"));
     assert!(page.contains("&quot;&gt;&lt;img src=x&gt;"));
     assert!(page.contains("&lt;svg onload=x&gt;"));
-    assert!(
-        !["<script", "<img", "<svg"]
-            .iter()
-            .any(|tag| page.contains(tag))
-    );
+    // The one script is the wall's own.
+    let tags = ["<script", "<img", "<svg"].map(|tag| page.matches(tag).count());
+    assert_eq!(tags, [1, 0, 0]);
 }
 
 #[tokio::test]

@@ -1,9 +1,6 @@
-// Keeps what was written across a reload, in this tab alone. Controls are numbered as they are made,
-// so the same steps on the same form come to the same page.
+// Keeps what the form shows across a reload, in this tab alone.
 
 class Draft {
-  steps = [];
-
   constructor(key) {
     this.key = key;
   }
@@ -15,26 +12,18 @@ class Draft {
     } catch {}
   }
 
-  record({ id, type, checked, value }) {
-    if (type !== "button" && this.steps.at(-1)?.[0] === id && type !== "select-one") this.steps.pop();
-    this.steps.push([id, type === "checkbox" ? checked : value]);
-    this.store((storage) => storage.setItem(this.key, JSON.stringify(this.steps)));
+  // `isInDoubt` says that this was posted, and that nothing has told whether it was taken.
+  save(shown, isInDoubt) {
+    // If the new draft does not fit, an older one must not come back in its place.
+    this.forget();
+    this.store((storage) => storage.setItem(this.key, JSON.stringify({ shown, isInDoubt })));
   }
 
   forget() {
     this.store((storage) => storage.removeItem(this.key));
   }
 
-  restore() {
-    for (const [id, value] of this.store((storage) => JSON.parse(storage.getItem(this.key))) ?? []) {
-      const control = document.getElementById(id);
-      if (!control) return;
-      if (control.type === "button") {
-        control.click();
-      } else {
-        control[control.type === "checkbox" ? "checked" : "value"] = value;
-        control.dispatchEvent(new Event("input", { bubbles: true }));
-      }
-    }
+  load() {
+    return this.store((storage) => JSON.parse(storage.getItem(this.key))) ?? {};
   }
 }
