@@ -11,7 +11,9 @@ async function following(page) {
   const element = (id) => page.locator(`[data-id=${id}]`);
   await assertPlainWords(page);
   const lines = Array.from({ length: 15 }, (_, index) => paragraph(`p${index}`, `${index}\ntwo\nthree`));
-  await edit(...[...lines, paragraph("mixed", MIXED.text)].map((node) => ({ op: "append", parent: null, node })));
+  const mixed = paragraph("mixed", MIXED.text);
+  mixed.children.unshift({ ...paragraph(null, "Sam"), tag: "strong" });
+  await edit(...[...lines, mixed].map((node) => ({ op: "append", parent: null, node })));
   await assertDrawn(element("mixed"), MIXED.drawn);
   assert.equal(await element("p0").innerText(), "0\ntwo\nthree");
 

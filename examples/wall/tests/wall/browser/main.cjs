@@ -11,7 +11,7 @@ async function main([scenario, url]) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"], ignoreDefaultArgs: ["--disable-back-forward-cache"] });
   try {
     const onPhone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-    const page = await browser.newPage(scenario === "phone" ? onPhone : { viewport: { width: 760, height: 600 } });
+    const page = await browser.newPage(scenario === "phone" ? onPhone : { viewport: { width: 780, height: 600 } });
     const complaints = [];
     page.on("pageerror", (error) => complaints.push(error.message));
     const isExpected = (message) => scenario === "trouble" && message.text().startsWith("Failed to load resource");
