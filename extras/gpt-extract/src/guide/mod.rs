@@ -40,6 +40,7 @@ mod shape;
 mod track;
 mod vocabulary;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Formatter};
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ pub struct Guide<'v, T> {
     shape: Option<Track>,
     /// It completes the text, and `left` tokens can write it.
     ending: Vec<u8>,
+    /// The endings that the budget has refused for this token. Many tokens lead to each.
+    too_long: BTreeSet<Vec<u8>>,
     budget: usize,
     left: usize,
     noise: Option<Noise>,
@@ -123,6 +126,7 @@ impl<T> Extractor<T> {
             track,
             shape: None,
             ending,
+            too_long: BTreeSet::new(),
             budget,
             left: budget,
             noise: None,
@@ -287,7 +291,11 @@ impl<'v, T> Guide<'v, T> {
             return Ok(Next::Shorter(bytes.len()));
         }
         let ending = self.track.ending_after(bytes).ok_or(Refused::ByForm)?;
-        self.has_room_for(&ending).map(|()| Next::Other(ending))
+        if self.too_long.contains(&ending) || self.has_room_for(&ending).is_err() {
+            self.too_long.insert(ending);
+            return Err(Refused::ByBudget);
+        }
+        Ok(Next::Other(ending))
     }
 
     /// Tokens among which are all that are allowed.
@@ -295,19 +303,18 @@ impl<'v, T> Guide<'v, T> {
         let Some(room) = self.room() else {
             return self.track.candidates(self.vocabulary);
         };
-        let room = self.has_room_for(&self.ending).map_or(0, |()| room);
-        let may_fit = |&token: &u32| match usize::from(self.vocabulary.plain[token as usize]) {
+        match self.has_room_for(&self.ending).map_or(0, |()| room) {
             // With no room, a token must end the string.
-            0 if room == 0 => self.vocabulary.bytes(token).contains(&b'"'),
-            chars => chars <= room,
-        };
-        (0..self.vocabulary.len() as u32).filter(may_fit).collect()
+            0 => self.vocabulary.quoting.clone(),
+            room => self.vocabulary.within(room).to_vec(),
+        }
     }
 
     fn advance(&mut self, token: u32, next: Next) {
         self.record(token);
         self.track.push(self.bytes(token));
         self.left -= 1;
+        self.too_long.clear();
         match next {
             Next::Shorter(len) => drop(self.ending.drain(..len)),
             Next::Other(ending) => self.ending = ending,

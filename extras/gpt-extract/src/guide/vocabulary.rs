@@ -11,6 +11,10 @@ pub struct Vocabulary {
     pub(super) end: u32,
     /// For each token that is whole characters with no meaning in a string, how many. It is 0 for any other.
     pub(super) plain: Vec<u8>,
+    /// All ids, in the order of `plain`.
+    by_chars: Vec<u32>,
+    /// The ids of the tokens that have a quote.
+    pub(super) quoting: Vec<u32>,
     /// The ids of the tokens that have bytes, in the order of those.
     sorted: Vec<u32>,
     /// The trie, breadth first, with each node's last byte apart so that it can be searched.
@@ -34,6 +38,7 @@ impl Vocabulary {
     /// that ends a reply.
     pub fn new(tokens: impl IntoIterator<Item: AsRef<[u8]>>, end: u32) -> Self {
         let (mut bytes, mut ends, mut plain) = (Vec::new(), vec![0], Vec::new());
+        let mut quoting = Vec::new();
         for (id, token) in (0..).zip(tokens) {
             let token = if id == end { &[] } else { token.as_ref() };
             let text = str::from_utf8(token)
@@ -43,10 +48,15 @@ impl Vocabulary {
                 text.and_then(|it| it.chars().count().try_into().ok())
                     .unwrap_or(0),
             );
+            quoting.extend(token.contains(&b'"').then_some(id));
             bytes.extend_from_slice(token);
             ends.push(bytes.len());
         }
+        let mut by_chars = Vec::from_iter(0..plain.len() as u32);
+        by_chars.sort_by_key(|&it| plain[it as usize]);
         let mut vocabulary = Self {
+            by_chars,
+            quoting,
             bytes,
             ends,
             end,
@@ -98,6 +108,12 @@ impl Vocabulary {
             Some(&[start, end, ..]) => &self.bytes[start..end],
             _ => &[],
         }
+    }
+
+    /// All tokens but the plain ones of more than `chars` characters.
+    pub(super) fn within(&self, chars: usize) -> &[u32] {
+        let fits = |&id: &u32| usize::from(self.plain[id as usize]) <= chars;
+        &self.by_chars[..self.by_chars.partition_point(fits)]
     }
 
     pub(super) fn has_byte(&self, byte: u8) -> bool {
