@@ -45,7 +45,7 @@ fn main() -> Result<()> {
         let engines = engines.collect::<Result<Vec<_>>>()?;
         for form in &forms {
             let task = Task::new(&model, form)?;
-            let cells = Vec::from_iter(engines.iter().map(|it| task.measure(&**it)));
+            let cells = task.measure(&engines);
             rows.push((format!("{}, {vocabulary}", form.name), cells));
         }
     }

@@ -1,8 +1,8 @@
-//! Times one side on one form, and checks what it writes.
+//! Times the sides on one form, and checks what they write.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use fastrand::Rng;
 use gpt_extract::Extractor;
 
@@ -15,9 +15,10 @@ const FOLLOWED: usize = 4000;
 const RANDOM: usize = 2000;
 /// The budget of a reply to random logits, at which a peer is cut off. A body has this much to spare.
 const BUDGET: usize = 400;
-/// A side gets this many rounds, but begins no more of them after `PATIENCE`.
+/// A side gets this many rounds, but begins no more of them once it has spent `PATIENCE`.
 const ROUNDS: usize = 5;
 const PATIENCE: Duration = Duration::from_millis(1200);
+const FIRST: Duration = Duration::from_millis(30);
 
 /// The seconds that each step took, or why there are none.
 pub type Times = Result<Vec<f64>>;
@@ -52,46 +53,64 @@ impl<'a> Task<'a> {
         })
     }
 
-    /// Every round compiles anew and takes the same steps. Each step counts with its least time, which leaves out
-    /// what other processes did to it.
-    pub fn measure(&self, side: &dyn Side) -> Measured {
-        let start = Instant::now();
-        let mut least = self.round(side);
-        for _ in (1..ROUNDS).take_while(|_| start.elapsed() < PATIENCE) {
-            let next = self.round(side);
-            lower(&mut least.following, next.following);
-            lower(&mut least.random, next.random);
-            lower(&mut least.first, next.first);
+    /// The sides take turns, so that they meet the same machine. Every round compiles anew and takes the same steps,
+    /// and each step counts with its least time, which leaves out what other processes did to it.
+    pub fn measure(&self, sides: &[Box<dyn Side>]) -> Vec<Measured> {
+        let timed_round = |side: &dyn Side| {
+            let start = Instant::now();
+            (self.round(side), start.elapsed())
+        };
+        let mut all = Vec::from_iter(sides.iter().map(|it| timed_round(&**it)));
+        for _ in 1..ROUNDS {
+            for (side, (least, spent)) in sides.iter().zip(&mut all) {
+                if *spent < PATIENCE {
+                    let (next, time) = timed_round(&**side);
+                    lower(&mut least.following, next.following);
+                    lower(&mut least.random, next.random);
+                    lower(&mut least.first, next.first);
+                    *spent += time;
+                }
+            }
         }
-        least
+        all.into_iter().map(|it| it.0).collect()
     }
 
     fn round(&self, side: &dyn Side) -> Measured {
         let mut logits = vec![0.0; self.model.tokens.len()];
-        let wish = self.bodies[0][0];
-        self.model
-            .step(&mut Rng::with_seed(1), Some(wish), &mut logits);
-        let start = Instant::now();
-        let ready = side.compile(&self.form.schema).and_then(|compiled| {
-            let mut reply = compiled.begin(BUDGET)?;
-            let (token, seconds) = (reply.pick(&logits)?, start.elapsed().as_secs_f64());
-            ensure!(token == wish, "it refuses the first token");
-            drop(reply);
-            Ok((compiled, seconds))
-        });
-        match ready {
+        match self.first(side, &mut logits) {
             Ok((compiled, seconds)) => Measured {
                 following: self.following(&*compiled, &mut logits),
                 random: self.random(&*compiled, &mut logits),
                 first: Ok(vec![seconds]),
             },
             Err(why) => {
-                let failed = || Err(anyhow::anyhow!("it cannot take the form: {why}"));
+                let failed = || Err(anyhow!("it cannot take the form: {why}"));
                 Measured {
                     following: failed(),
                     random: failed(),
                     first: failed(),
                 }
+            }
+        }
+    }
+
+    /// The compiled form, and the least time to the first token in as many tries as fit into `FIRST`.
+    fn first<'s>(
+        &self,
+        side: &'s dyn Side,
+        logits: &mut [f32],
+    ) -> Result<(Box<dyn Compiled + 's>, f64)> {
+        let (wish, began, mut least) = (self.bodies[0][0], Instant::now(), Duration::MAX);
+        self.model.step(&mut Rng::with_seed(1), Some(wish), logits);
+        loop {
+            let start = Instant::now();
+            let compiled = side.compile(&self.form.schema)?;
+            let mut reply = compiled.begin(BUDGET)?;
+            ensure!(reply.pick(logits)? == wish, "it refuses the first token");
+            least = least.min(start.elapsed());
+            drop(reply);
+            if began.elapsed() > FIRST {
+                return Ok((compiled, least.as_secs_f64()));
             }
         }
     }
