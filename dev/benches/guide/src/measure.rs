@@ -143,7 +143,7 @@ impl<'a> Task<'a> {
                 self.model.step(&mut rng, None, logits);
                 tokens.push(timed(&mut times, || reply.pick(logits))?);
             }
-            if reply.is_done() {
+            if reply.is_done() || compiled.keeps_budget() {
                 let text = self.model.text(&tokens);
                 judge
                     .decode(&text)

@@ -15,8 +15,13 @@ pub trait Side {
 
 /// A form, as one side keeps it between replies.
 pub trait Compiled {
-    /// Begins a reply of at most `budget` tokens. Only our side knows of a budget.
+    /// Begins a reply of at most `budget` tokens.
     fn begin(&self, budget: usize) -> Result<Box<dyn Reply + '_>>;
+
+    /// Whether it promises to end a reply within its budget.
+    fn keeps_budget(&self) -> bool {
+        false
+    }
 }
 
 pub trait Reply {

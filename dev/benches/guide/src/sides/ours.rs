@@ -21,6 +21,10 @@ impl Compiled for (Extractor<Body>, &Vocabulary) {
     fn begin(&self, budget: usize) -> Result<Box<dyn Reply + '_>> {
         Ok(Box::new(self.0.guide(self.1, budget)?))
     }
+
+    fn keeps_budget(&self) -> bool {
+        true
+    }
 }
 
 impl Reply for Guide<'_, Body> {
