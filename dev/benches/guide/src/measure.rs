@@ -17,7 +17,7 @@ const RANDOM: usize = 2000;
 const BUDGET: usize = 400;
 /// A side gets this many rounds, but begins no more of them once it has spent `PATIENCE`.
 const ROUNDS: usize = 5;
-const PATIENCE: Duration = Duration::from_millis(1200);
+const PATIENCE: Duration = Duration::from_secs(2);
 const FIRST: Duration = Duration::from_millis(30);
 
 /// The seconds that each step took, or why there are none.
