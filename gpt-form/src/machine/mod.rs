@@ -59,6 +59,8 @@ pub struct Machine<O = ()> {
     seen: Seen,
     /// Whether it has been saved, so that what has closed may be open again.
     may_undo: bool,
+    /// Whether a string that is refused is read again, to stop at its first wrong character with the exact reason.
+    pub finds_place: bool,
     pub observer: O,
 }
 
@@ -170,6 +172,7 @@ impl<O: Observer> Machine<O> {
             runs: Runs::default(),
             seen: Seen::default(),
             may_undo: false,
+            finds_place: true,
             observer,
         }
     }

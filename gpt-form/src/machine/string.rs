@@ -122,7 +122,8 @@ impl<O: Observer> Machine<O> {
             (Ok(due @ (Due::Anything | Due::Character)), None) if self.goes_on(plan, body, due) => {
                 Ok(false)
             }
-            _ => Err(self.blame(plan, body)),
+            _ if self.finds_place => Err(self.blame(plan, body)),
+            _ => Err(Refusal::Text(Due::Anything)),
         }
     }
 

@@ -5,13 +5,14 @@ mod number;
 mod runs;
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use self::names::{Folded, Names};
 pub use self::number::{Numbers, Outside};
 pub use self::runs::{Pattern, Runs};
 use crate::Error;
 use crate::format::Format;
+use crate::machine::Endings;
 use crate::passages::Passages;
 use crate::{Count, Form, Id, Kind, Literal, Text, Unique};
 
@@ -25,6 +26,7 @@ pub struct Plan {
     texts: Vec<TextRule>,
     /// Made when a body first gets there, since flattening every union could take far longer.
     slots: Vec<OnceLock<Slot>>,
+    pub(crate) spare_endings: Mutex<Vec<Endings>>,
 }
 
 /// What may stand in one place, with unions and references flattened.
@@ -109,6 +111,7 @@ impl Plan {
             patterns: patterns.built,
             positions,
             texts,
+            spare_endings: Mutex::default(),
         })
     }
 

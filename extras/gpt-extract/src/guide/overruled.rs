@@ -60,6 +60,7 @@ impl<T> Guide<'_, T> {
     fn bound_against(&mut self, token: u32) -> Fault {
         // The machine judges a number, and some strings, only at their end.
         let bytes = self.bytes(token);
+        self.track.machine.finds_place = true;
         let refused = [&b""[..], b"\""].into_iter().find_map(|end| {
             self.track.trying(&[bytes, end].concat(), |track, verdict| {
                 let is_telling = |it: &Refusal| {
@@ -82,6 +83,7 @@ impl<T> Guide<'_, T> {
                 ))
             })
         });
+        self.track.machine.finds_place = false;
         let reason = "what was begun here cannot be ended within its bounds";
         refused.unwrap_or_else(|| self.fault_here(FaultKind::Limit, reason.to_owned()))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gpt_form::machine::{Checkpoint, Endings, Machine, Piece, Refusal, escape};
+use gpt_form::machine::{Checkpoint, Endings, Machine, Refusal};
 use gpt_form::plan::Plan;
 
 use super::Vocabulary;
@@ -18,6 +18,12 @@ pub(super) struct Track {
     here: Checkpoint,
 }
 
+impl Drop for Track {
+    fn drop(&mut self) {
+        self.endings.leave_to(&self.plan);
+    }
+}
+
 impl Track {
     pub fn new(plan: Arc<Plan>, vocabulary: &Vocabulary) -> Self {
         let mut track = Self {
@@ -27,6 +33,7 @@ impl Track {
             body: Vec::new(),
             here: Checkpoint::default(),
         };
+        track.machine.finds_place = false;
         track.machine.save(&mut track.here);
         track
     }
@@ -56,49 +63,12 @@ impl Track {
         result
     }
 
-    /// Whether `bytes` are sure to spoil the string that is open, by their spelling or their length.
-    ///
-    /// The machine would say so too, but it reads the whole string again to find the place of the fault.
-    fn spoils_string(&mut self, bytes: &[u8]) -> bool {
-        if !self.machine.is_in_string() {
-            return false;
-        }
-        let mut room = (self.machine.room(&self.plan, &self.body)).unwrap_or(usize::MAX);
-        let (mut at, len) = (self.machine.offset(), self.body.len());
-        self.body.extend_from_slice(bytes);
-        let spoils = loop {
-            at += match self.body[at..] {
-                [] | [b'"', ..] => break false,
-                [..b' ', ..] => break true,
-                _ if room == 0 => break true,
-                [b'\\', ..] => match escape(&self.body[at..]) {
-                    Piece::Char(_, len) => len,
-                    other => break !matches!(other, Piece::Unfinished),
-                },
-                [..0x80, ..] => 1,
-                [lead, ..] => {
-                    let end = self.body.len().min(at + lead.leading_ones() as usize);
-                    match str::from_utf8(&self.body[at..end]) {
-                        Ok(it) => it.len(),
-                        Err(why) => break why.error_len().is_some(),
-                    }
-                }
-            };
-            room -= 1;
-        };
-        self.body.truncate(len);
-        spoils
-    }
-
     fn ending(&mut self) -> Option<Vec<u8>> {
         self.endings.of(&self.plan, &self.machine, &self.body)
     }
 
     /// An ending of the text with `bytes`, which the machine has read to the end.
     pub fn ending_after(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
-        if self.spoils_string(bytes) {
-            return None;
-        }
         self.trying(bytes, |track, verdict| {
             let ending = verdict.ok().and_then(|()| track.ending())?;
             (track.read(&ending).is_ok() && track.machine.is_complete()).then_some(ending)
@@ -107,9 +77,6 @@ impl Track {
 
     /// Whether the text with `bytes` seems to have an ending; or why the machine refuses it.
     pub fn goes_on(&mut self, bytes: &[u8]) -> Result<bool, Refusal> {
-        if self.spoils_string(bytes) {
-            return Ok(false);
-        }
         self.trying(bytes, |track, verdict| {
             verdict.map(|()| track.ending().is_some())
         })
@@ -142,10 +109,9 @@ impl Track {
     }
 
     fn may_read(&mut self, bytes: &[u8]) -> bool {
-        !self.spoils_string(bytes)
-            && self.trying(bytes, |_, verdict| {
-                verdict.map_or_else(is_of_bounds, |()| true)
-            })
+        self.trying(bytes, |_, verdict| {
+            verdict.map_or_else(is_of_bounds, |()| true)
+        })
     }
 
     /// The text that must come next, with a space after each colon and comma, and whether it ends the value.

@@ -12,7 +12,7 @@ mod scalar;
 mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use self::graph::Graph;
 use self::open::{Open, Taken};
@@ -56,6 +56,14 @@ impl Endings {
                 !it.is_ascii_alphanumeric(),
             )
         });
+        let spare = plan
+            .spare_endings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
+        if let Some(spare) = spare.filter(|it| it.alphabet == alphabet) {
+            return spare;
+        }
         let mut endings = Self {
             alphabet,
             least: vec![None; plan.form.nodes.len()],
@@ -70,6 +78,23 @@ impl Endings {
             }
         }
         endings
+    }
+
+    /// Lets the next endings of `plan` start from all that these have worked out. These are of no more use.
+    pub fn leave_to(&mut self, plan: &Plan) {
+        let (least, graphs) = (
+            std::mem::take(&mut self.least),
+            std::mem::take(&mut self.graphs),
+        );
+        let mut spare = plan
+            .spare_endings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        spare.push(Self {
+            least,
+            graphs,
+            ..*self
+        });
     }
 
     /// An ending of `body`, all of which `machine` has read.

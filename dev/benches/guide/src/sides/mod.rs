@@ -1,5 +1,6 @@
 //! The ways to choose a token.
 
+#[cfg(feature = "glrmask")]
 mod glr;
 mod llg;
 mod ours;
@@ -37,5 +38,6 @@ pub const ALL: &[(&str, SetUp)] = &[
     ("ours", ours::set_up),
     ("llguidance mask", |model| llg::set_up(model, false)),
     ("llguidance check", |model| llg::set_up(model, true)),
+    #[cfg(feature = "glrmask")]
     ("glrmask", glr::set_up),
 ];
