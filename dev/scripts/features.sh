@@ -13,6 +13,8 @@ print(*(name for name in package["features"] if name != "default"))' "$1"
 
 for package in gpt-form gpt-runtime gpt-compiler gpt-schema gpt-extract gpt-challenge gpt-tools; do
     for feature in "" $(features "$package"); do
+        # Each set of features compiles llama.cpp anew, which takes minutes. `.ci/run` checks it with all the others on.
+        [ "$feature" != llama ] || continue
         echo "$package: ${feature:-no feature}"
         cargo clippy --quiet --locked --package "$package" \
             --no-default-features --features "$feature" -- -D warnings

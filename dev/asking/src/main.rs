@@ -2,7 +2,11 @@
 
 mod bounds;
 mod documents;
+#[cfg(feature = "llama")]
+mod guided;
 mod invoices;
+#[cfg(feature = "llama")]
+mod llama_server;
 mod ollama;
 mod texts;
 
@@ -22,6 +26,10 @@ async fn main() -> Result<()> {
             )
             .await
         }
-        _ => bail!("usage: asking bounds|documents|drafts OLLAMA_URL MODEL REPLIES_FILE"),
+        #[cfg(feature = "llama")]
+        ["guided", gguf, server] => guided::table(gguf, server).await,
+        _ => bail!(
+            "usage: asking bounds|documents|drafts OLLAMA_URL MODEL REPLIES_FILE\n   or, with the feature `llama`: asking guided GGUF LLAMA_SERVER"
+        ),
     }
 }

@@ -129,3 +129,22 @@ async fn ollama_is_stopped_in_a_runaway_and_ends_the_request() {
     );
     assert!((attempt.text.len()..1500).contains(&written));
 }
+
+#[test]
+#[cfg(feature = "llama")]
+#[ignore = "needs a model: dev/scripts/live/local.sh"]
+fn a_local_model_fills_in_a_trip_or_is_told_the_bound_that_it_passed() {
+    let mut example = Command::new(env!("CARGO_BIN_EXE_extract"));
+    let output = (example
+        .args(["--gguf", &std::env::var("GGUF").expect("GGUF")])
+        .output())
+    .unwrap();
+    let (shown, wanted) = match output.status.success() {
+        true => (&output.stdout, "Trip {"),
+        false => (&output.stderr, ":\nat /"),
+    };
+    assert!(
+        String::from_utf8_lossy(shown).contains(wanted),
+        "{output:?}"
+    );
+}

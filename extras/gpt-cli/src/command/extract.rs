@@ -24,6 +24,7 @@ has `quotes`: the bytes at which each of those strings stands. Exits 1 if any fi
 
 Examples:
   gptform extract invoice.json invoices/ --with ollama --model llama3.2 --optional --quotes /number
+  gptform extract invoice.json invoice.txt --with llama --model model.gguf
   gptform extract person.json minutes.txt --with openai --model gpt-5-mini --list 50")]
 pub struct Args {
     /// Any JSON Schema, of one value

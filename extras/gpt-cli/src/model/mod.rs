@@ -2,6 +2,7 @@
 
 mod chat;
 mod deadline;
+mod local;
 mod program;
 mod transcript;
 
@@ -9,7 +10,7 @@ use anyhow::{Result, bail};
 use futures_util::{TryStreamExt, stream};
 use gpt_extract::Extractor;
 use gpt_extract::ask::{
-    self, Ask, AskError, ClientError, Failure, FailureKind, Genai, Reply, Request,
+    self, AnyModel, Ask, AskError, ClientError, Failure, FailureKind, Genai, Reply, Request,
 };
 use gpt_review::Consumer;
 use reqwest::Url;
@@ -20,10 +21,10 @@ use crate::{http, terminal};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// What runs the model; `openai` is any compatible endpoint
+    /// What runs the model; `openai` is any compatible endpoint, and `llama` runs it in this process
     #[arg(long, value_name = "RUNTIME")]
     pub with: Option<Runtime>,
-    /// The model [default: the command's own, or the first that the endpoint lists]
+    /// The model; for `llama`, FILE.gguf or hf:owner/repo/file.gguf [default: the command's own, or the first that the endpoint lists]
     #[arg(long)]
     model: Option<String>,
     /// Where `ollama` or `openai` is served [default: port 11434 of this machine, or OpenAI's API]
@@ -38,9 +39,12 @@ pub struct Args {
     /// How many replies the model may write before one must be valid
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=20))]
     pub tries: u8,
-    /// Cut each try off at this many tokens [default: 4096 for `ollama`]
+    /// Cut each try off at this many tokens [default: 4096 for `ollama`, 1024 for `llama`]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_tokens: Option<u32>,
+    /// How many threads run a model under `llama` [default: one for each processor, up to 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
     /// Give up on a try that takes longer, with any wait for a busy server
     #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
@@ -50,6 +54,7 @@ pub struct Args {
 pub enum Runtime {
     Ollama,
     Openai,
+    Llama,
     Claude,
     Codex,
 }
@@ -57,7 +62,7 @@ pub enum Runtime {
 pub struct Writer<'a> {
     args: &'a Args,
     runner: Runner,
-    /// Who may read the schema. The library fits a form to the first.
+    /// Who may read the schema. The library fits a form to the first. There is none if a guide holds the model to the exact form.
     pub consumers: Vec<Consumer>,
     /// Whether to say every few seconds that a reply has not begun.
     pub tells_of_waiting: bool,
@@ -65,6 +70,7 @@ pub struct Writer<'a> {
 
 enum Runner {
     Chat(Box<Genai>),
+    Local(AnyModel),
     Claude,
     Codex,
 }
@@ -77,6 +83,13 @@ impl Args {
         {
             bail!("--endpoint, --key-env and --max-tokens are for `ollama` and `openai`");
         }
+        let is_local = self.with == Some(Runtime::Llama);
+        if is_local && (self.endpoint.is_some() || self.key_env.is_some()) {
+            bail!("--endpoint and --key-env are for `ollama` and `openai`");
+        }
+        if !is_local && self.threads.is_some() {
+            bail!("--threads is for `llama`");
+        }
         Ok(())
     }
 
@@ -85,11 +98,13 @@ impl Args {
             Runtime::Ollama | Runtime::Openai => {
                 Runner::Chat(chat::client(self, runtime).await?.into())
             }
+            Runtime::Llama => Runner::Local(local::load(self).await?),
             Runtime::Claude => Runner::Claude,
             Runtime::Codex => Runner::Codex,
         };
         let consumers = match runtime {
             Runtime::Ollama => vec![Consumer::Ollama],
+            Runtime::Llama => Vec::new(),
             Runtime::Claude => vec![Consumer::Claude],
             // It may be any of these, and a stranger's form must not crash it.
             Runtime::Openai if self.endpoint.is_some() => {
@@ -135,6 +150,11 @@ impl Args {
             Some(it) if it.retry_after.is_some_and(is_long) => {
                 "\nhelp: that wait would pass --timeout"
             }
+            Some(it)
+                if it.kind == FailureKind::InputTooLong && self.with == Some(Runtime::Llama) =>
+            {
+                "\nhelp: --max-tokens sets `max_tokens`"
+            }
             _ if matches!(error.cause, ask::Cause::NoRoom) => "\nhelp: raise --max-tokens",
             _ => "",
         }
@@ -145,13 +165,17 @@ impl ask::Model for &Writer<'_> {
     async fn reply(&mut self, mut request: Request) -> Result<Reply, ClientError> {
         let deadline = Deadline::after(self.args.timeout);
         let (model, form) = (self.args.model.as_deref(), &mut request.schema.parse()?);
-        for &other in &self.consumers[1..] {
+        for &other in self.consumers.iter().skip(1) {
             *form = gpt_schema::consumer::view(form, other);
         }
         request.schema = form.to_string();
         let writing = deadline.bound(async {
             match &self.runner {
                 Runner::Chat(chat) => (&**chat)
+                    .reply(request)
+                    .await
+                    .map(|it| within(deadline, it)),
+                Runner::Local(local) => (&mut &*local)
                     .reply(request)
                     .await
                     .map(|it| within(deadline, it)),
@@ -170,7 +194,7 @@ impl ask::Model for &Writer<'_> {
     }
 
     fn consumer(&self) -> Option<Consumer> {
-        Some(self.consumers[0])
+        self.consumers.first().copied()
     }
 }
 

@@ -168,3 +168,11 @@ fn bad_input_is_named_before_any_request() {
     assert!(status == 1 && lines["a"]["error"].to_string().contains("needs text"));
     assert!(server.seen().is_empty());
 }
+
+#[test]
+#[cfg(not(feature = "llama"))]
+fn without_its_feature_llama_says_how_to_get_it() {
+    let scratch = crate::run::Scratch::new().with("schema", SCHEMA);
+    let args = ["extract", "schema", "-", "--with", "llama", "--model", "a.gguf"];
+    scratch.run(&args).expect(2, "--features llama");
+}

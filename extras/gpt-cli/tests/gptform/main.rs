@@ -9,6 +9,8 @@ mod generators;
 mod judging;
 mod kept;
 mod live;
+#[cfg(feature = "llama")]
+mod local;
 mod mock;
 mod probe;
 #[cfg(unix)]

@@ -9,7 +9,7 @@ use crate::Consumer;
 
 pub(super) type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
-/// Any model, behind an `Arc`: it is cheap to clone, and can be shared between tasks. A `Genai` converts into one.
+/// Any model, behind an `Arc`: it is cheap to clone, and can be shared between tasks. A `Genai` or a `Local` converts into one.
 ///
 /// ```
 /// use gpt_extract::ask::{AnyModel, Request};

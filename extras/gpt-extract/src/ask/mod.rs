@@ -24,6 +24,7 @@
 //! ```
 //!
 //! The feature `genai07` has a ready client for OpenAI, Anthropic, Gemini, Ollama and more: `Genai`.
+//! The feature `llama` runs a model in this process: `Local`.
 
 mod any;
 mod attachment;
@@ -33,6 +34,8 @@ mod conversation;
 mod failure;
 mod fitted;
 mod judge;
+#[cfg(feature = "llama")]
+mod local;
 mod model;
 mod outcome;
 mod preview;
@@ -52,6 +55,8 @@ pub use self::client::{Genai, SchemaMode};
 use self::conversation::Conversation;
 pub use self::failure::{ClientError, Failure, FailureKind};
 use self::judge::{ByCaller, ByForm};
+#[cfg(feature = "llama")]
+pub use self::local::Local;
 pub use self::model::{Message, Model, Part, Reply, Request, Role};
 pub use self::outcome::{Answer, AskError, Attempt, Cause, Ending, Progress, Usage};
 use crate::{Extractor, Faults};

@@ -10,6 +10,8 @@ mod forms;
 mod generated;
 mod guide;
 mod limits;
+#[cfg(feature = "llama")]
+mod local;
 mod memory;
 mod model_output;
 mod outline;

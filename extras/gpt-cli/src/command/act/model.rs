@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use gpt_extract::ask::Cause;
+use gpt_extract::{Body, Extractor};
 
 use super::{Args, conversation, progress::Reporter};
 use crate::model::Runtime;
@@ -25,6 +26,18 @@ pub async fn generate(
     let answer = match checker {
         Checker::Form(extractor) => {
             let extractor = model.extractor(extractor.clone());
+            extractor.ask(&writer, ask).await.map(|it| it.json)
+        }
+        Checker::Foreign(form) if writer.consumers.is_empty() => {
+            // A guide needs a form. Tightening may ignore a keyword, so the address's schema has the last word.
+            let checker = Checker::of(form);
+            let judge = move |body: &Body| {
+                checker
+                    .check(body.as_str().as_bytes())
+                    .map_err(|it| it.message)
+            };
+            let extractor = Extractor::from_schema(&form.schema().to_string())?;
+            let extractor = model.extractor(extractor).validate(judge);
             extractor.ask(&writer, ask).await.map(|it| it.json)
         }
         // An address may publish any schema, and only a form can be reshaped.
