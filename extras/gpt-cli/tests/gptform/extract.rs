@@ -173,6 +173,8 @@ fn bad_input_is_named_before_any_request() {
 #[cfg(not(feature = "llama"))]
 fn without_its_feature_llama_says_how_to_get_it() {
     let scratch = crate::run::Scratch::new().with("schema", SCHEMA);
-    let args = ["extract", "schema", "-", "--with", "llama", "--model", "a.gguf"];
+    let args = [
+        "extract", "schema", "-", "--with", "llama", "--model", "a.gguf",
+    ];
     scratch.run(&args).expect(2, "--features llama");
 }
