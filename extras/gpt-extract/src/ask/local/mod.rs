@@ -67,6 +67,9 @@ impl Local {
     /// it is there, no network is needed. The variables `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT` and `HF_TOKEN` have their
     /// usual meanings. A download goes on if this future is dropped, and one that broke off is resumed by the next call.
     ///
+    /// The download trusts Mozilla's root certificates, and not the system's. Behind a proxy that has a certificate of its
+    /// own, fetch the file with `hf download`, which fills the same cache.
+    ///
     /// # Errors
     ///
     /// [`NoSuchModel`](FailureKind::NoSuchModel) if the file is missing, is no model that llama.cpp can load, or has no chat
