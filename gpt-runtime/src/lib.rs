@@ -20,7 +20,7 @@
 //! assert_eq!(note.tags, ["home"]);
 //!
 //! let rejection = Note::check(r#"{"text": "Buy milk", "tag": []}"#).unwrap_err();
-//! assert_eq!(rejection.to_string(), r#"at /tag (byte 21): unknown member; did you mean "tags"?"#);
+//! assert_eq!(rejection.to_string(), r#"at /tag (byte 21): unknown field; did you mean "tags"?"#);
 //! # Ok::<(), gpt_runtime::Rejection>(())
 //! ```
 //!
@@ -118,7 +118,7 @@ pub mod __private {
     pub use crate::types::Optional;
 }
 
-/// All that gpt-extract needs beyond the public API, so that its faults read as a rejection does.
+/// All that gpt-extract needs beyond the public API, so that its errors read as a rejection does.
 #[doc(hidden)]
 pub mod __extract {
     pub use crate::part::part;

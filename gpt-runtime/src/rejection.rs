@@ -72,9 +72,9 @@ impl Rejection {
         self.0.offset
     }
 
-    /// The JSON Pointer of the value or member at fault; empty for the whole body.
+    /// The JSON Pointer of the value or field that is wrong; empty for the whole body.
     ///
-    /// It holds member names from the body, which are a stranger's text.
+    /// It holds field names from the body, which are untrusted input.
     #[must_use]
     pub fn pointer(&self) -> &str {
         &self.0.pointer

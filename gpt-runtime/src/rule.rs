@@ -25,13 +25,13 @@ pub enum Rule {
     InvalidUtf8,
     /// A `\u` escape is half of a surrogate pair.
     LoneSurrogate,
-    /// An object has two members of one name.
+    /// An object has two fields of one name.
     RepeatedName,
-    /// The form has no such member. `nearest` is a name like it that the form has.
+    /// The form has no such field. `nearest` is a name like it that the form has.
     UnknownMember { nearest: Option<&'static str> },
-    /// A required member is absent.
+    /// A required field is absent.
     MissingMember { name: &'static str },
-    /// An object must have exactly one of the members `allowed`.
+    /// An object must have exactly one of the fields `allowed`.
     OneMember { allowed: &'static [&'static str] },
     /// The value is of another JSON type.
     WrongType { expected: Types, found: Types },
@@ -121,15 +121,15 @@ impl Display for Rule {
             }
             Self::InvalidUtf8 => f.write_str("the body is not valid UTF-8"),
             Self::LoneSurrogate => f.write_str("a \\u escape is a lone surrogate"),
-            Self::RepeatedName => f.write_str("repeated member name"),
-            Self::UnknownMember { nearest: None } => f.write_str("unknown member"),
+            Self::RepeatedName => f.write_str("repeated field name"),
+            Self::UnknownMember { nearest: None } => f.write_str("unknown field"),
             Self::UnknownMember {
                 nearest: Some(name),
-            } => write!(f, "unknown member; did you mean {name:?}?"),
-            Self::MissingMember { name } => write!(f, "missing member {name:?}"),
+            } => write!(f, "unknown field; did you mean {name:?}?"),
+            Self::MissingMember { name } => write!(f, "missing field {name:?}"),
             Self::OneMember { allowed } => write!(
                 f,
-                "expected exactly one of the members {}",
+                "expected exactly one of the fields {}",
                 Listed(allowed, "\"")
             ),
             Self::WrongType { expected, found } => {

@@ -48,7 +48,7 @@ pub fn prompt(words: &str) -> Ask<'static> {
 pub async fn table(mut ollama: Ollama, documents: Vec<Document>) -> Result<()> {
     let (invoices, mut table) = (Extractor::<Invoice>::new(), [[Counts::default(); 3]; 3]);
     // One way after the other, so that the server can keep the start of the prompt.
-    for way in 0..WAYS.len() {
+    for (way, _) in WAYS.iter().enumerate() {
         for (
             index,
             Document {

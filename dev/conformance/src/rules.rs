@@ -175,5 +175,5 @@ fn check_record(schema: &Json) -> Result<(), String> {
     let in_order = required
         .iter()
         .all(|required| names.any(|(name, _)| required.as_str() == Some(name)));
-    require(in_order, "`required` has the members' order", schema)
+    require(in_order, "`required` has the fields' order", schema)
 }

@@ -31,7 +31,7 @@ const FAMILIES: [(&str, Family); 3] = [
             depth,
         )
     }),
-    ("many described members", |count| {
+    ("many described fields", |count| {
         let kinds = [
             json!({"type": ["string", "null"], "format": "email", "pattern": "^a"}),
             json!({"type": "number", "exclusiveMinimum": -1.2345678901234567e300, "multipleOf": 0.001}),
@@ -41,7 +41,7 @@ const FAMILIES: [(&str, Family); 3] = [
         let member = |index: u32| {
             let mut kind = kinds[index as usize % kinds.len()].clone();
             kind["description"] = "A \"quoted\"\nline.".into();
-            (format!("member {index}"), kind)
+            (format!("field {index}"), kind)
         };
         let members: Map<_, _> = (0..count).map(member).collect();
         let mood = json!({"enum": ["glad", "sad", 1.5], "description": "How it is. ".repeat(40)});

@@ -61,9 +61,9 @@ async fn the_published_bounds_are_enforced_before_a_handler_runs() {
         (
             "book",
             json!({"guest": "Ada", "nights": 2, "extra": 1}),
-            "unknown member",
+            "unknown field",
         ),
-        ("book", json!({}), r#"missing members "guest", "nights""#),
+        ("book", json!({}), r#"missing fields "guest", "nights""#),
         (
             "book",
             json!({"guest": "Ada", "nights": 2, "companions": ["Bo"]}),

@@ -15,8 +15,8 @@ use clap::Parser;
 use command::{Command, Status};
 
 const AFTER_HELP: &str = "\
-A FORM is a file, `-` for standard input, or the URL of a GPT address. A file is JSON, .jsonc or .yaml,
-and holds a JSON Schema, tools, a request, an OpenAPI document, a saved arrival or an insta snapshot.
+A FORM is a file, `-` for standard input, or the URL of a served form. A file is JSON, .jsonc or .yaml,
+and holds a JSON Schema, tools, a request, an OpenAPI document, a saved reply of such a URL, or an insta snapshot.
 FORM#name picks a tool or a component, and FORM#/a/pointer any other part.
 
 Exit status: 0 for fine, 1 for a finding, 2 for trouble.

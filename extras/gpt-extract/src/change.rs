@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-/// One thing that [`Extractor::repair`](crate::Extractor::repair) mended.
+/// One thing that [`Extractor::repair`](crate::Extractor::repair) repaired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     pub(crate) kind: ChangeKind,
@@ -11,7 +11,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// What was mended.
+    /// What was repaired.
     #[must_use]
     pub fn kind(&self) -> ChangeKind {
         self.kind
@@ -23,7 +23,7 @@ impl Change {
         self.offset
     }
 
-    /// The JSON Pointer of the value or member, with names as the model wrote them.
+    /// The JSON Pointer of the value or field, with names as the model wrote them.
     #[must_use]
     pub fn pointer(&self) -> &str {
         &self.pointer
@@ -55,7 +55,7 @@ pub enum ChangeKind {
     TrailingComma,
     /// A string in single quotes got double ones.
     SingleQuotes,
-    /// A member's name got its quotes.
+    /// A field's name got its quotes.
     BareName,
     /// `True`, `False` or `None` became its JSON word.
     PythonLiteral,
@@ -65,15 +65,15 @@ pub enum ChangeKind {
     Unquoted,
     /// A value or name was spelled as the only one that differs just in case, spaces or punctuation.
     Respelled,
-    /// An absent member that may be `null` was added as that, or as whatever stands for absent.
+    /// An absent field that may be `null` was added as that, or as whatever stands for absent.
     NullAdded,
-    /// A member that may be absent, but not `null`, was `null` and was removed.
+    /// A field that may be absent, but not `null`, was `null` and was removed.
     NullRemoved,
     /// One item became a list of one.
     Wrapped,
-    /// An unknown member was removed, under [`drop_unknown`](crate::Extractor::drop_unknown).
+    /// An unknown field was removed, under [`drop_unknown`](crate::Extractor::drop_unknown).
     Dropped,
-    /// A tool call, or an object of one member, was taken off the value within it.
+    /// A tool call, or an object of one field, was taken off the value within it.
     Unwrapped,
     /// Objects that had a line each became a list.
     Lines,
@@ -94,10 +94,10 @@ impl Display for ChangeKind {
             Self::LineBreak => "escaped raw line breaks or tabs",
             Self::Unquoted => "took the value out of its string",
             Self::Respelled => "spelled it as the form does",
-            Self::NullAdded => "added this absent member as null",
-            Self::NullRemoved => "removed this member, which may be absent but not null",
+            Self::NullAdded => "added this absent field as null",
+            Self::NullRemoved => "removed this field, which may be absent but not null",
             Self::Wrapped => "made one item a list",
-            Self::Dropped => "dropped an unknown member",
+            Self::Dropped => "dropped an unknown field",
             Self::Unwrapped => "took the value out of its wrapper",
             Self::Lines => "made a list of one object a line",
         })

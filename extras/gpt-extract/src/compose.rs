@@ -83,7 +83,7 @@ impl<T: 'static> Extractor<T> {
     }
 
     /// Adds a rule, which may use what the form cannot see. It runs on a value that fits the form, and its error goes to the
-    /// model as a fault of the kind [`Custom`](FaultKind::Custom).
+    /// model as an error of the kind [`Custom`](FaultKind::Custom).
     ///
     /// ```
     /// # #[derive(Debug, gpt_runtime::Form)]

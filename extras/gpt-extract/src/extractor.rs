@@ -68,7 +68,7 @@ pub struct Repaired<T> {
     pub value: T,
     /// The strict JSON that it was decoded from. A valid body is unchanged, unless it was reshaped.
     pub json: String,
-    /// What was mended, in the order of the text. It is empty for a valid body.
+    /// What was repaired, in the order of the text. It is empty for a valid body.
     pub changes: Vec<Change>,
     /// Where each value that [must be quoted](Extractor::quotes) stands in its text.
     pub quotes: Vec<Quote>,
@@ -166,16 +166,16 @@ impl<T> Extractor<T> {
     /// Lets the model's runtime end a value at its bound.
     ///
     /// By default [`ask`](Self::ask) and a [`consumer`](Self::consumer)'s schema leave room past each bound, so that a
-    /// value which does not fit is a fault. With this, a runtime that enforces bounds writes 4 for 45 under a maximum of 30,
+    /// value which does not fit is an error. With this, a runtime that enforces bounds writes 4 for 45 under a maximum of 30,
     /// and stops a string in the middle of a word. That suits text which the model makes up, and not what it is to find.
     #[must_use]
     pub fn cut_to_fit(self) -> Self {
         Self { cuts: true, ..self }
     }
 
-    /// Lets [`repair`](Self::repair) drop members that the form does not have.
+    /// Lets [`repair`](Self::repair) drop fields that the form does not have.
     ///
-    /// It still drops none that may be meant for an absent member, and never all that an object has.
+    /// It still drops none that may be meant for an absent field, and never all that an object has.
     #[must_use]
     pub fn drop_unknown(self) -> Self {
         Self {
@@ -184,7 +184,7 @@ impl<T> Extractor<T> {
         }
     }
 
-    /// Sets the size past which an invalid text is not searched for more faults or repaired, and
+    /// Sets the size past which an invalid text is not searched for more errors or repaired, and
     /// the most that a stream skips on either side of its value. The default is 4 MiB.
     ///
     /// A valid body may be as large as its form allows.
@@ -215,7 +215,7 @@ impl<T> Extractor<T> {
         roomy.flatten().unwrap_or(self.prepared.tight_schema())
     }
 
-    /// The value of a body, with nothing mended.
+    /// The value of a body, with nothing repaired.
     ///
     /// # Errors
     ///
@@ -230,7 +230,7 @@ impl<T> Extractor<T> {
         }
     }
 
-    /// Every fault of a body, in order, up to [`Faults::CAP`]. It is empty exactly when the body is accepted.
+    /// Every error of a body, in order, up to [`Faults::CAP`]. It is empty exactly when the body is accepted.
     ///
     #[doc = include_str!("mend/listed.md")]
     #[must_use]
@@ -238,7 +238,7 @@ impl<T> Extractor<T> {
         self.decode(body).err().unwrap_or_default()
     }
 
-    /// Finds the answer in a reply, mends what can be mended without a guess, and then judges the result exactly.
+    /// Finds the answer in a reply, repairs what can be repaired without a guess, and then judges the result exactly.
     ///
     /// The answer is found by its place, and never by being valid: a reply with two that differ is refused.
     ///
@@ -248,7 +248,7 @@ impl<T> Extractor<T> {
     ///
     /// # Errors
     ///
-    /// With the faults that it cannot mend, at their places in `text`.
+    /// With the errors that it cannot repair, at their places in `text`.
     pub fn repair(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Repaired<T>, Faults> {
         let (bytes, plan) = (text.as_ref(), &self.prepared.written);
         let built = self.built(bytes);
@@ -357,7 +357,7 @@ impl<T> Extractor<T> {
 
     fn too_large(&self, first: Fault) -> Faults {
         let (what, bytes) = (
-            "the text is too large to look past its first fault",
+            "the text is too large to look past its first error",
             self.max_size,
         );
         let limit = Problem::Limit { what, bytes }.fault(
@@ -373,7 +373,7 @@ impl<T> Extractor<T> {
 }
 
 enum Refused {
-    /// With the first fault.
+    /// With the first error.
     ByForm(Fault),
     ByType(Fault),
 }

@@ -68,13 +68,13 @@ impl Fault {
         self.0.overrun
     }
 
-    /// The same fault in another place.
+    /// The same error in another place.
     pub(crate) fn moved(mut self, offset: usize, pointer: String) -> Self {
         (self.0.offset, self.0.pointer) = (offset, pointer);
         self
     }
 
-    /// The same fault, of a value that stands at `start` and `place` in a larger one.
+    /// The same error, of a value that stands at `start` and `place` in a larger one.
     pub(crate) fn within(self, start: usize, place: impl Display) -> Self {
         let (offset, pointer) = (start + self.offset(), format!("{place}{}", self.pointer()));
         self.moved(offset, pointer)
@@ -92,10 +92,10 @@ impl Fault {
         self.0.offset
     }
 
-    /// The JSON Pointer of the value or member at fault, as the model wrote it. What an object or
-    /// a list lacks is a fault of that object or list.
+    /// The JSON Pointer of the value or field that is wrong, as the model wrote it. What an object or
+    /// a list lacks is an error of that object or list.
     ///
-    /// It holds member names from the body, which are a stranger's text.
+    /// It holds field names from the body, which are untrusted input.
     #[must_use]
     pub fn pointer(&self) -> &str {
         &self.0.pointer
@@ -107,10 +107,10 @@ impl Fault {
         &self.0.reason
     }
 
-    /// Whether [`repair`](crate::Extractor::repair) mends some faults like this one. A value that is
+    /// Whether [`repair`](crate::Extractor::repair) repairs some errors like this one. A value that is
     /// not listed counts only if it is, or can become, another spelling of one that is.
     ///
-    /// After a stream has refused such a fault, the whole reply may still be worth having.
+    /// After a stream has refused such an error, the whole reply may still be worth having.
     #[must_use]
     pub fn is_mendable(&self) -> bool {
         self.0.mendable
@@ -184,13 +184,13 @@ kinds! {
     InvalidUtf8 "invalid_utf8",
     /// A `\u` escape is half of a surrogate pair.
     LoneSurrogate "lone_surrogate",
-    /// An object has two members of one name.
+    /// An object has two fields of one name.
     RepeatedName "repeated_name",
-    /// The form has no such member.
+    /// The form has no such field.
     UnknownMember "unknown_member",
-    /// A required member is absent.
+    /// A required field is absent.
     MissingMember "missing_member",
-    /// An object must have exactly one of some members.
+    /// An object must have exactly one of some fields.
     OneMember "one_member",
     /// The value is of another JSON type.
     WrongType "wrong_type",
@@ -231,7 +231,7 @@ kinds! {
     Quote "quote",
 }
 
-/// The faults of one body, in the order of their places. It prints one on each line.
+/// The errors of one body, in the order of their places. It prints one on each line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Faults {
     pub(crate) listed: Vec<Fault>,

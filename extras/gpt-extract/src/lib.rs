@@ -1,4 +1,4 @@
-//! From any model's text to a typed value, by its bounded form: all faults at once, repair that never
+//! From any model's text to a typed value, by its bounded form: all errors at once, repair that never
 //! guesses, values known at run time, and streams that can stop at the first wrong byte.
 //!
 //! ```

@@ -216,20 +216,20 @@ impl Problem {
             Self::UnknownMember { shapes, written } => {
                 let names = names(shapes);
                 let reason = match nearest(written.as_deref(), &names) {
-                    _ if names.is_empty() => "this object has no members".to_owned(),
-                    None => format!("the members are {}", listed(&names)),
+                    _ if names.is_empty() => "this object has no fields".to_owned(),
+                    None => format!("the fields are {}", listed(&names)),
                     Some(hint) => hint,
                 };
-                (Kind::UnknownMember, format!("unknown member; {reason}"))
+                (Kind::UnknownMember, format!("unknown field; {reason}"))
             }
             Self::Complete => (
                 Kind::UnknownMember,
-                "nothing may follow the object's last member; expected `}`".to_owned(),
+                "nothing may follow the object's last field; expected `}`".to_owned(),
             ),
             Self::Missing { shape, member } => {
                 let members = plan.containers[*shape]
                     .members()
-                    .expect("only a struct lacks a member");
+                    .expect("only a struct lacks a field");
                 missing(
                     members.names.get(*member),
                     &due(&[members.fields[*member].value]),
@@ -250,7 +250,7 @@ impl Problem {
                 let names = listed(&names(&plan.slot(*union).objects));
                 (
                     Kind::OneMember,
-                    format!("expected exactly one of the members {names}"),
+                    format!("expected exactly one of the fields {names}"),
                 )
             }
             Self::OrNull(problem) => {
@@ -325,7 +325,7 @@ pub(crate) fn may_mend(slot: &Slot, text: Option<&str>, ended: bool) -> bool {
 fn missing(name: &str, due: &str) -> (FaultKind, String) {
     (
         FaultKind::MissingMember,
-        format!("missing member {name:?}; expected {due}"),
+        format!("missing field {name:?}; expected {due}"),
     )
 }
 

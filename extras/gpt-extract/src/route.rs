@@ -35,7 +35,7 @@ pub(crate) fn route(form: &Form, path: &str) -> Result<Route, String> {
             format!("did you mean {:?}?", written(&guess))
         }
         [] => format!("{here} is {}", expected(form, &Vec::from_iter(route.ends))),
-        _ => format!("the members of {here} are {}", listed(&names)),
+        _ => format!("the fields of {here} are {}", listed(&names)),
     })
 }
 

@@ -10,7 +10,7 @@ impl Extractor<Body> {
     ///
     /// The schema is narrowed until it is a form, and [`report`](Self::report) says how. Whatever is then accepted, the
     /// schema admits. Where it has no bound, a string may have 2²⁴ characters, a list or a map 2²⁰ entries, and what holds
-    /// itself 16 levels. An object that lists its members may have no others. No reference is fetched.
+    /// itself 16 levels. An object that lists its fields may have no others. No reference is fetched.
     ///
     /// ```
     /// let schema = r#"{"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}"#;

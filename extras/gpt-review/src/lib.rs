@@ -51,7 +51,7 @@ use graph::Graph;
 use sample::Sampler;
 use unknown::Unknown;
 
-/// A form as its consumers see it: a JSON Schema, read with its draft 2020-12 meaning.
+/// A form as its providers see it: a JSON Schema, read with its draft 2020-12 meaning.
 ///
 /// Make one with [`str::parse`], or from a [`Value`] with [`TryFrom`]. Nothing is ever fetched.
 pub struct PublishedForm {
@@ -79,7 +79,7 @@ impl PublishedForm {
     /// A copy of the schema in which what `consumer` cannot take is respelled, or is a description.
     ///
     /// The view accepts all that the form does, and perhaps more: give it to the model, and keep
-    /// checking against the form. What no loosening mends, such as a root that is not an object,
+    /// checking against the form. What no loosening repairs, such as a root that is not an object,
     /// stays as it is.
     pub fn view(&self, consumer: Consumer) -> Value {
         use gpt_schema::consumer::view;

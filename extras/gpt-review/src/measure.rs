@@ -274,7 +274,7 @@ fn faults_of(graph: &Graph, case: &Case) -> Vec<(ExposureKind, String)> {
         Values::List(list) => faults.extend(unless_bounded(list.count, "a list of any length")),
         Values::Object(object) if !has_others(graph, object) => {}
         Values::Object(object) if object.others == ANY => {
-            faults.push("an open object, which takes members that it does not list");
+            faults.push("an open object, which takes fields that it does not list");
         }
         Values::Object(object) => {
             faults.extend(unless_bounded(object.count, "a map of any size"));

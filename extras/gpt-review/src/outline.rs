@@ -200,7 +200,7 @@ fn typed(name: &str, schema: &Value) -> String {
     let span = |min, max| lower::span(&[schema], min, max);
     let members = || match ["minProperties", "maxProperties"].map(|it| schema.get(it)) {
         [None, None] => String::new(),
-        _ => format!(" of {} members", span("minProperties", "maxProperties")),
+        _ => format!(" of {} fields", span("minProperties", "maxProperties")),
     };
     let mut text = match name {
         "string" => format!("string {}", span("minLength", "maxLength")),

@@ -29,7 +29,7 @@ const SHOWN_PATHS: usize = 4;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    /// The form's members and bounds, one to a line.
+    /// The form's fields and bounds, one to a line.
     pub outline: String,
     /// The size of the form as compact JSON.
     pub form_bytes: usize,
@@ -39,13 +39,13 @@ pub struct Review {
     pub largest_body: Option<BodySize>,
     /// Everything that is unbounded or open.
     pub exposures: Vec<Exposure>,
-    /// What each consumer will do with the form, failures first.
+    /// What each provider will do with the form, failures first.
     pub findings: Vec<Finding>,
     shown: Vec<Consumer>,
     has_bounds: bool,
 }
 
-/// One thing that one consumer will do with one place in a form.
+/// One thing that one provider will do with one place in a form.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
@@ -53,11 +53,11 @@ pub struct Finding {
     pub consumer: Consumer,
     /// [`Verdict::Fails`] or [`Verdict::Warns`].
     pub verdict: Verdict,
-    /// The member at fault. A definition is reported at its first use.
+    /// The field that is wrong. A definition is reported at its first use.
     pub path: Path,
     /// What will happen.
     pub effect: &'static str,
-    /// The keyword or format at fault, if JSON Schema does not define it. `effect` names any other.
+    /// The keyword or format that is wrong, if JSON Schema does not define it. `effect` names any other.
     pub unknown: Option<String>,
     /// What to do about it.
     pub fix: &'static str,
@@ -65,7 +65,7 @@ pub struct Finding {
     pub evidence: Evidence,
 }
 
-/// How a form fares with a consumer, from best to worst.
+/// How a form fares with a provider, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     /// It is known to take and enforce all that the form uses.
@@ -78,7 +78,7 @@ pub enum Verdict {
 }
 
 impl Review {
-    /// When the rules about consumers were last checked.
+    /// When the rules about providers were last checked.
     pub const RULES_DATE: &str = consumer::DATE;
 
     pub(super) fn of(form: &PublishedForm) -> Self {
@@ -155,7 +155,7 @@ impl Review {
         }
     }
 
-    /// The worst of a consumer's findings.
+    /// The worst of a provider's findings.
     pub fn verdict(&self, consumer: Consumer) -> Verdict {
         let verdicts = self.findings_for(consumer).map(|finding| finding.verdict);
         verdicts.max().unwrap_or(Verdict::Ok)
@@ -166,14 +166,14 @@ impl Review {
         self.verdict(consumer) != Verdict::Fails
     }
 
-    /// One consumer's findings.
+    /// One provider's findings.
     pub fn findings_for(&self, consumer: Consumer) -> impl Iterator<Item = &Finding> {
         self.findings
             .iter()
             .filter(move |it| it.consumer == consumer)
     }
 
-    /// Makes the text speak of these consumers alone. The findings stay whole.
+    /// Makes the text speak of these providers alone. The findings stay whole.
     #[must_use]
     pub fn only(mut self, consumers: impl IntoIterator<Item = Consumer>) -> Self {
         let chosen: Vec<_> = consumers.into_iter().collect();
@@ -181,7 +181,7 @@ impl Review {
         self
     }
 
-    /// The part of the text about consumers.
+    /// The part of the text about providers.
     pub(super) fn verdicts(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
             for &consumer in &self.shown {

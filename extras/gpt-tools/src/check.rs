@@ -167,7 +167,7 @@ fn check_bad_files(member: &str, input: &gpt_form::Form) -> Option<String> {
         .all(|it| it.name != member)
     {
         return Some(format!(
-            "its input has no member `{member}`; give `.files(..)` the member's name in JSON"
+            "its input has no field `{member}`; give `.files(..)` the field's name in JSON"
         ));
     }
     let most = crate::actions::files::list(input, member).and_then(|it| it.1.count.max);

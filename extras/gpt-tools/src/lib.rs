@@ -39,7 +39,7 @@
 //! Every one of these ends in the same kernel, which checks the caller's rate, scopes and approval,
 //! then the arguments against the tool's form, and only then runs the handler.
 //!
-//! This crate turns on `serde_json`'s `preserve_order` feature, so that a form's members reach the
+//! This crate turns on `serde_json`'s `preserve_order` feature, so that a form's fields reach the
 //! model in the order they were declared.
 
 #![forbid(unsafe_code)]

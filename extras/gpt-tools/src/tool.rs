@@ -146,7 +146,7 @@ impl<S> Tool<S> {
         self
     }
 
-    /// Names the top-level member, a list of at most 10 [`File`](crate::File)s, into which the host
+    /// Names the top-level field, a list of at most 10 [`File`](crate::File)s, into which the host
     /// puts the conversation's files.
     pub fn files(mut self, member: impl Into<String>) -> Self {
         self.definition.files = Some(member.into());

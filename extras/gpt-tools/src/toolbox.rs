@@ -145,7 +145,7 @@ impl<S> ToolboxBuilder<S> {
     /// # Errors
     ///
     /// Lists every wrong definition with its fix: a bad or repeated name, an input that is no
-    /// object, a missing or overlong description, a bad scope, a files member that holds no files,
+    /// object, a missing or overlong description, a bad scope, a files field that holds no files,
     /// or a need for approval with no approver.
     pub fn build_with(mut self, state: S) -> Result<Toolbox, SetupError> {
         self.tools.sort_by_cached_key(|tool| {

@@ -166,7 +166,7 @@ fn presence(
         };
         refuse(
             absence,
-            "only a named member can be absent; remove this, or name the fields",
+            "only a named field can be absent; remove this, or name the fields",
             errors,
         );
         refuse(
@@ -177,7 +177,7 @@ fn presence(
         return Presence::Required;
     }
     if attrs.flatten.is_some() && is_map(ty) {
-        let message = "a form's objects are closed, so a map cannot take the other members; remove `flatten`, or add #[form(skip)] to leave the map empty";
+        let message = "a form's objects are closed, so a map cannot take the other fields; remove `flatten`, or add #[form(skip)] to leave the map empty";
         refuse(attrs.flatten, message, errors);
         return Presence::Merged;
     }
@@ -187,7 +187,7 @@ fn presence(
             .or(span_of(attrs.rename.as_ref()));
         refuse(
             own,
-            "a flattened field is no member of its own; move this to the fields of its type",
+            "a flattened field is no field of its own; move this to the fields of its type",
             errors,
         );
         return Presence::Merged;

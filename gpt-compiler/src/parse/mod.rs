@@ -226,7 +226,7 @@ fn a_struct(
     if variant.style == Style::Tuple {
         refuse(
             span_of(attrs.default.as_ref()),
-            "`default` makes members optional, and a tuple has none; remove it",
+            "`default` makes fields optional, and a tuple has none; remove it",
             errors,
         );
     }

@@ -282,7 +282,7 @@ impl<O: Observer> Machine<O> {
                         self.close(plan)?;
                         continue;
                     }
-                    _ => return Err(Refusal::Syntax("a member name in double quotes")),
+                    _ => return Err(Refusal::Syntax("a field name in double quotes")),
                 }
             }
             if self.state == State::Colon {

@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
             .iter()
             .find(|it| string(it).is_ok_and(|it| required.contains(&it)))
         {
-            Some(name) => foreign(name, "this member is required, but `properties` lacks it"),
+            Some(name) => foreign(name, "this field is required, but `properties` lacks it"),
             None => Ok(Kind::Struct(members)),
         }
     }

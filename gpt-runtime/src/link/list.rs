@@ -18,7 +18,7 @@ impl<T: Copy, const N: usize> List<T, N> {
     pub const fn push(&mut self, item: T) -> usize {
         assert!(
             self.len < N,
-            "a type has too many members for the linker; split it"
+            "a type has too many fields for the linker; split it"
         );
         self.items[self.len] = Some(item);
         self.len += 1;

@@ -63,7 +63,7 @@ impl Graph {
                     refuse(&[
                         "`",
                         variant.label,
-                        "` has two members named ",
+                        "` has two fields named ",
                         a.name,
                         ": ",
                         a0,
@@ -107,7 +107,7 @@ impl Graph {
             refuse(&[
                 "`",
                 definition.label,
-                "` is merged into itself; make it a named member instead",
+                "` is merged into itself; make it a named field instead",
             ]);
         }
         add_tag(definition, members);

@@ -38,7 +38,7 @@ pub(super) fn reason(
                 .map(|field| format!("{:?}{}", field.key, null(field)))
                 .collect();
             let plural = if names.len() == 1 { "" } else { "s" };
-            return Some(format!("missing member{plural} {}", names.join(", ")));
+            return Some(format!("missing field{plural} {}", names.join(", ")));
         }
         (Rule::WrongType { expected, found }, _) => {
             let fraction = found == Types::NUMBER && expected.contains(Types::INTEGER);

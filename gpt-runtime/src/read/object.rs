@@ -16,9 +16,9 @@ pub(super) const NO_KEY: usize = usize::MAX;
 
 /// A type that is written as members, and so can share an object with others.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no members to merge into the object around it",
+    message = "`{Self}` has no fields to merge into the object around it",
     label = "not a struct or a tagged enum",
-    note = "`flatten`, and a newtype variant under `tag`, need a struct or a tagged enum; a form's objects are closed, so a map cannot take the other members",
+    note = "`flatten`, and a newtype variant under `tag`, need a struct or a tagged enum; a form's objects are closed, so a map cannot take the other fields",
     note = "give the value a name of its own: remove `flatten`, or write the variant as `Variant {{ value: ... }}`"
 )]
 pub trait Members<'de>: Decode<'de> {
@@ -192,7 +192,7 @@ impl Reader<'_, '_> {
         }
         match self.peek_line(Turn::In) {
             b'"' | b'}' => Ok(Alone(())),
-            _ => Err(self.malformed(0, "a member name in double quotes, or `}`")),
+            _ => Err(self.malformed(0, "a field name in double quotes, or `}`")),
         }
     }
 
@@ -276,7 +276,7 @@ impl Reader<'_, '_> {
         if self.learn_line(Turn::Level) == b'"' {
             Ok(())
         } else {
-            Err(self.malformed(0, "a member name in double quotes"))
+            Err(self.malformed(0, "a field name in double quotes"))
         }
     }
 

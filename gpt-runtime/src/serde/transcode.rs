@@ -166,7 +166,7 @@ impl<'de> Visitor<'de> for Writer<'_> {
                     self.json.insert(start, b'"');
                     self.json.push(b'"');
                 }
-                _ => return Err(A::Error::custom("a member's name must be a string")),
+                _ => return Err(A::Error::custom("a field's name must be a string")),
             }
             members.next_value_seed(self.after(Some(b':')))?;
             (comma, start) = (Some(b','), self.json.len() + 1);

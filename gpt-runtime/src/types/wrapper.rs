@@ -39,7 +39,7 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
 
 /// An `Option`, under any alias.
 #[diagnostic::on_unimplemented(
-    message = "this member may be absent, but `{Self}` has no value for that",
+    message = "this field may be absent, but `{Self}` has no value for that",
     label = "not an `Option`",
     note = "`optional` needs an `Option`; `skip_serializing_if` needs an `Option` or `default`"
 )]

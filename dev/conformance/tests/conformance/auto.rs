@@ -86,7 +86,7 @@ fn an_option_may_be_absent_or_null() {
     assert_eq!(form::<Room>()["required"], json!(["beds"]));
     assert_eq!(
         Room::check("{}").unwrap_err().reason().to_string(),
-        r#"missing member "beds""#
+        r#"missing field "beds""#
     );
 }
 

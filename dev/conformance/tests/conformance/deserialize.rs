@@ -96,7 +96,7 @@ fn within_other_serde_types() {
     );
     fails_with(
         from_str::<Flat>(&format!(r#"{{{good},"id":1,"nights":2}}"#)),
-        "repeated member name",
+        "repeated field name",
     );
     assert_eq!(
         from_str::<Tagged>(&format!(r#"{{{good},"op":"Book"}}"#)).unwrap(),
@@ -161,14 +161,14 @@ fn the_name_by_which_serde_json_hands_over_its_text_is_plain_text_in_a_body() {
     let smuggled = r#""$serde_json::private::RawValue":"{\"name\":\"Ada\",\"nights\":2}""#;
     fails_with(
         from_str::<Stay>(&format!("{{{smuggled}}}")),
-        "unknown member",
+        "unknown field",
     );
     let map: serde_json::Map<_, _> = from_str(&format!("{{{smuggled}}}")).unwrap();
-    fails_with(Stay::deserialize(&map), "unknown member");
-    fails_with(Stay::deserialize(map), "unknown member");
+    fails_with(Stay::deserialize(&map), "unknown field");
+    fails_with(Stay::deserialize(map), "unknown field");
     fails_with(
         from_str::<Buffered>(&format!(r#"{{"op":"Book",{smuggled}}}"#)),
-        "unknown member",
+        "unknown field",
     );
 }
 

@@ -72,7 +72,7 @@ fn bodies_that_are_not_strict_json() {
         ),
         (
             br#"{"even":2,}"#,
-            "syntax: at byte 10: invalid JSON: expected a member name in double quotes",
+            "syntax: at byte 10: invalid JSON: expected a field name in double quotes",
         ),
         (
             br#"{"even":02}"#,
@@ -100,7 +100,7 @@ fn bodies_that_are_not_strict_json() {
         ),
         (
             br#"{"even":2,"\u0065ven":2}"#,
-            "repeated_name: at /even (byte 10): repeated member name",
+            "repeated_name: at /even (byte 10): repeated field name",
         ),
     ]);
 }
@@ -110,23 +110,23 @@ fn bodies_of_the_wrong_shape() {
     says(&[
         (
             br#"{"nmae":"ab"}"#,
-            r#"unknown_member: at /nmae (byte 1): unknown member; did you mean "name"?"#,
+            r#"unknown_member: at /nmae (byte 1): unknown field; did you mean "name"?"#,
         ),
         (
             br#"{"a/b~\n":0}"#,
-            r#"unknown_member: at /a~1b~0\n (byte 1): unknown member; expected one of "name", "code", "even", "share", "step", "list", "map", "host", "act", "shape", "either", "next""#,
+            r#"unknown_member: at /a~1b~0\n (byte 1): unknown field; expected one of "name", "code", "even", "share", "step", "list", "map", "host", "act", "shape", "either", "next""#,
         ),
         (
             br#"{"act":{"sped":1,"op":"Go"}}"#,
-            r#"unknown_member: at /act/sped (byte 8): unknown member; did you mean "speed"?"#,
+            r#"unknown_member: at /act/sped (byte 8): unknown field; did you mean "speed"?"#,
         ),
         (
             br#"{"act":{"op":"Go"}}"#,
-            r#"missing_member: at /act (byte 7): missing member "speed""#,
+            r#"missing_member: at /act (byte 7): missing field "speed""#,
         ),
         (
             br#"{"act":{"speed":1}}"#,
-            r#"missing_member: at /act (byte 7): missing member "op", which is one of `Go`, `Stop`"#,
+            r#"missing_member: at /act (byte 7): missing field "op", which is one of `Go`, `Stop`"#,
         ),
         (
             br#"{"act":{"op":"go"}}"#,
@@ -134,7 +134,7 @@ fn bodies_of_the_wrong_shape() {
         ),
         (
             br#"{"shape":{"Circle":1,"Square":1}}"#,
-            r#"one_member: at /shape (byte 9): expected exactly one of the members "Circle", "Square""#,
+            r#"one_member: at /shape (byte 9): expected exactly one of the fields "Circle", "Square""#,
         ),
         (
             b"[]",
@@ -284,24 +284,24 @@ fn a_rejection_says_all_that_would_be_right_at_its_place() {
     };
     assert_eq!(
         says("Five", "{}"),
-        r#"missing members "a", "b\"", "c" (which may be null), "d", "e""#
+        r#"missing fields "a", "b\"", "c" (which may be null), "d", "e""#
     );
     assert_eq!(
         says("Five", r#"{"e":1,"b\u0022":1,"a":1,"d":1}"#),
-        r#"missing member "c" (which may be null)"#
+        r#"missing field "c" (which may be null)"#
     );
     assert_eq!(
         says("Flat", r#"{"y":1}"#),
-        r#"missing members "id", "x", "w", "h""#
+        r#"missing fields "id", "x", "w", "h""#
     );
     assert_eq!(
         says("Around", r#"{"point":{}}"#),
-        r#"missing members "x", "y""#
+        r#"missing fields "x", "y""#
     );
     assert_eq!(says("Flat", r#"{"colour":1}"#).matches('"').count(), 10);
     assert_eq!(
         says("Move", r#"{"speed":1,"op":"Turn"}"#),
-        r#"unknown member; expected one of "degrees", "op""#
+        r#"unknown field; expected one of "degrees", "op""#
     );
     assert_eq!(
         says("Floor", r#""none""#),

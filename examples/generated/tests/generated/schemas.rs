@@ -58,7 +58,7 @@ fn what_cannot_be_kept_is_refused_at_its_place() {
         (
             json!({"required": true}),
             "/required",
-            "array of member names",
+            "array of field names",
         ),
         (
             json!({"type": "object", "required": ["a"], "properties": {"a": {"$ref": "#"}}}),
@@ -246,7 +246,7 @@ fn the_report_tells_what_openapi_meant_and_a_form_does_not() {
             json!({"type": "object", "properties": {"id": id, "spare": id}, "required": ["id"], "additionalProperties": false})
         ),
         [
-            r#"Doc#/properties/id/readOnly: "readOnly" does not let a body leave out a required member; ignored"#
+            r#"Doc#/properties/id/readOnly: "readOnly" does not let a body leave out a required field; ignored"#
         ]
     );
     let id = json!({"type": "integer", "format": "int64", "minimum": 0});

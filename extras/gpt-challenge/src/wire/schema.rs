@@ -117,7 +117,7 @@ impl fmt::Display for Outside {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.member.as_str() {
             "" => f.write_str("the answer")?,
-            member => write!(f, "member `{member}`")?,
+            member => write!(f, "field `{member}`")?,
         }
         match &self.keyword {
             Some(keyword) => write!(f, " needs `{keyword}`, which a challenge cannot use"),

@@ -89,7 +89,7 @@ fn a_form_outside_the_subset_is_an_error_that_names_the_member() {
     }
     assert_eq!(
         error_with!(cell: Option<bool>),
-        "question `q`: member `/rows/*/cell` needs `anyOf`, which a challenge cannot use; give an \
+        "question `q`: field `/rows/*/cell` needs `anyOf`, which a challenge cannot use; give an \
          `Option` #[form(optional)], and an enum only unit variants"
     );
     for (error, remedy) in [
@@ -104,7 +104,7 @@ fn a_form_outside_the_subset_is_an_error_that_names_the_member() {
         ),
     ] {
         assert!(
-            error.contains("member `/rows/*/cell`") && error.ends_with(remedy),
+            error.contains("field `/rows/*/cell`") && error.ends_with(remedy),
             "{error}"
         );
     }

@@ -11,7 +11,7 @@ use crate::{
     terminal,
 };
 
-/// Check a body against a form, as an address would, and list its faults (under a foreign schema, the first)
+/// Check a body against a form, as an address would, and list its errors (under a foreign schema, the first)
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 1 if the body is rejected, and 2 if the form has a keyword or format that cannot be checked.

@@ -167,7 +167,7 @@ impl Args {
         Ok(extractor.ask(writer, ask).await?)
     }
 
-    /// The members of a line that has a value. Its numbers keep every digit.
+    /// The fields of a line that has a value. Its numbers keep every digit.
     fn value<T>(&self, answer: &Answer<T>) -> String {
         let value = String::from_iter(answer.json.split(['\n', '\r']).map(str::trim_ascii));
         let quotes = answer.quotes.iter();

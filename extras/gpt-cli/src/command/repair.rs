@@ -12,11 +12,11 @@ use crate::{
     terminal,
 };
 
-/// Mend a model's reply into strict JSON that the form admits, with no guess
+/// Repair a model's reply into strict JSON that the form admits, with no guess
 #[derive(clap::Args)]
 #[command(after_help = "\
 Prints the JSON, and lists each change on standard error. A valid body comes back unchanged.
-A schema that is no form is tightened first. Exits 1 if a fault cannot be mended.
+A schema that is no form is tightened first. Exits 1 if the reply cannot be repaired.
 
 Example:
   echo \"Sure! {'text': 'hi',}\" | gptform repair form.json -")]
@@ -25,7 +25,7 @@ pub struct Args {
     form: PathBuf,
     /// A file, or `-`
     text: PathBuf,
-    /// Drop members that the form does not have
+    /// Drop fields that the form does not have
     #[arg(long)]
     drop_unknown: bool,
     /// Read a reply to what `view --for NAME --reshape` prints, and give it the form's own shape

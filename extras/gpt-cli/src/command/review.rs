@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Status;
 use crate::{form, terminal};
 
-/// Outline a form, measure it, and say what each consumer will do with it
+/// Outline a form, measure it, and say what each provider will do with it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 1 if a consumer named with --for fails. Each finding says how it is known: run (tried with
@@ -22,7 +22,7 @@ Examples:
 pub struct Args {
     /// A file, `-`, or an address's URL
     form: PathBuf,
-    /// Judge the form for this consumer; may be repeated
+    /// Judge the form for this provider; may be repeated
     #[arg(long = "for", value_name = "NAME", value_parser = super::consumer(), value_delimiter = ',', ignore_case = true)]
     consumers: Vec<Consumer>,
 }

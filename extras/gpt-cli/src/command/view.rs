@@ -7,13 +7,13 @@ use gpt_review::{Consumer, PublishedForm, Verdict};
 use super::Status;
 use crate::{form::Document, terminal};
 
-/// Print a looser copy of a form, with the bounds that a consumer refuses put into descriptions
+/// Print a looser copy of a form, with the bounds that a provider refuses put into descriptions
 #[derive(clap::Args)]
 #[command(after_help = "\
 A view accepts all that the form does. Give it to the model, and keep checking against the form.
 Exits 1 if the consumer would fail the view too, as when the root is not an object.
 
-With --reshape, what no looser schema mends is reshaped: absent members, maps, tuples and the root.
+With --reshape, what no looser schema mends is reshaped: absent fields, maps, tuples and the root.
 Bounds go into descriptions, so that a value past one is refused and not cut short.
 `gptform repair --for NAME` reads the answer back. Only a size limit then makes it exit 1.
 
@@ -23,13 +23,13 @@ Examples:
 pub struct Args {
     /// A file, `-`, or an address's URL
     form: PathBuf,
-    /// The consumer that is to get the view
+    /// The provider that is to get the view
     #[arg(long = "for", value_name = "NAME", value_parser = super::consumer(), ignore_case = true)]
     consumer: Consumer,
-    /// Also change the shape of the body, where the consumer needs that
+    /// Also change the shape of the body, where the provider needs that
     #[arg(long)]
     reshape: bool,
-    /// With --reshape, keep the bounds that the consumer takes, so that it ends a value at its bound
+    /// With --reshape, keep the bounds that the provider takes, so that it ends a value at its bound
     #[arg(long, requires = "reshape")]
     cut_to_fit: bool,
 }

@@ -19,7 +19,7 @@ fn check_lists_every_fault() {
     assert_eq!(told["pointer"], "/text");
     assert_eq!(
         told["faults"][1],
-        json!({"pointer": "/x", "reason": r#"unknown member; the members are "text""#})
+        json!({"pointer": "/x", "reason": r#"unknown field; the fields are "text""#})
     );
     let told = run(&["check", "--json"], &form, r#"{"text":"a"}"#).json();
     assert_eq!(told, json!({"accepted": true, "faults": []}));
@@ -96,7 +96,7 @@ fn repair_prints_json_and_tells_its_changes() {
     let extra = r#"{"text":"hi","x":1}"#;
     assert_eq!(
         run(&["repair"], &form, extra)
-            .expect(1, "unknown member")
+            .expect(1, "unknown field")
             .out,
         ""
     );

@@ -1,4 +1,4 @@
-//! The loop: ask a model, repair its reply, judge it, and ask again with the faults.
+//! The loop: ask a model, repair its reply, judge it, and ask again with the errors.
 //!
 //! ```
 //! use gpt_extract::Extractor;
@@ -134,7 +134,7 @@ impl<'a> Ask<'a> {
         Self { tries, ..self }
     }
 
-    /// Sets how many of a reply's faults the model is told of: all that are listed by default, and never fewer than 1.
+    /// Sets how many of a reply's errors the model is told of: all that are listed by default, and never fewer than 1.
     pub fn max_faults(self, faults: usize) -> Self {
         Self {
             max_faults: faults.max(1),
@@ -156,8 +156,8 @@ impl<'a> Ask<'a> {
         }
     }
 
-    /// Sets whether a streamed reply is dropped at its first fault that is not [mendable](crate::Fault::is_mendable). By default
-    /// only one that runs away is dropped. This saves the rest of a long reply, but the next try is told of just that fault,
+    /// Sets whether a streamed reply is dropped at its first error that is not [mendable](crate::Fault::is_mendable). By default
+    /// only one that runs away is dropped. This saves the rest of a long reply, but the next try is told of just that error,
     /// and it may have been in a draft.
     pub fn stop_early(self, stops_early: bool) -> Self {
         Self {

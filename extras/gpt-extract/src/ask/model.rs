@@ -58,7 +58,7 @@ pub struct Request {
     pub schema: String,
     /// What to add to the system message for a runtime that cannot, unless the messages have it already.
     pub instruction: Option<String>,
-    /// Whether that was left out only because the consumer is thought to show the schema itself.
+    /// Whether that was left out only because the provider is thought to show the schema itself.
     pub(super) expects_schema_shown: bool,
     pub(super) form: ExactForm,
 }

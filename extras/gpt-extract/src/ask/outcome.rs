@@ -13,7 +13,7 @@ pub struct Answer<T> {
     pub value: T,
     /// The strict JSON that it was decoded from.
     pub json: String,
-    /// What was mended in the last reply.
+    /// What was repaired in the last reply.
     pub changes: Vec<Change>,
     /// Where each value that [must be quoted](crate::Extractor::quotes) stands in its text.
     pub quotes: Vec<Quote>,
@@ -141,7 +141,7 @@ impl AskError {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The last reply had faults. The tries ran out, or the answer
+    /// The last reply had errors. The tries ran out, or the answer
     /// [does not fit](super::Ask::retry_to_fit) its bounds.
     Invalid,
     /// The tries ran out, and the last reply was cut off.
@@ -152,7 +152,7 @@ pub enum Cause {
     Refused(String),
     /// The client failed. [`AskError::failure`] tells how.
     Client(Box<dyn std::error::Error + Send + Sync>),
-    /// The form is past a limit of its consumer. No request was made.
+    /// The form is past a limit of its provider. No request was made.
     Unfit(crate::Error),
     /// The prompt is blank, so the model could only make a value up. No request was made.
     BlankPrompt,
@@ -177,8 +177,8 @@ impl Display for AskError {
             }
             Cause::CutOff => write!(f, "no valid reply in {tries}; the last ran out of tokens"),
             Cause::NoRoom => f.write_str(
-                "the model used up its tokens before it began to answer, most likely on thought; \
-                 allow it more, or less thought",
+                "the model used up its tokens before it began to answer, most likely on reasoning; \
+                 allow it more, or less reasoning",
             ),
             Cause::Refused(words) => write!(f, "the model refused: {words:?}"),
             Cause::Client(error) => write!(f, "the request to the model failed: {error}"),

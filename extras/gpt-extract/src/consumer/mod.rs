@@ -1,6 +1,6 @@
-//! The form as one consumer takes it, and the way back from what the model then writes.
+//! The form as one provider takes it, and the way back from what the model then writes.
 //!
-//! The consumers' table says which shapes will not do. `reshape` replaces those, which gives the
+//! The providers' table says which shapes will not do. `reshape` replaces those, which gives the
 //! exact form of what the model writes. Only the text that is sent is then loosened.
 
 mod back;
@@ -26,12 +26,12 @@ use gpt_form::{Form, Id};
 impl<T> Extractor<T> {
     /// Makes [`schema`](Self::schema) one that `consumer` takes, and reads replies in that shape.
     ///
-    /// What the consumer lacks is reshaped: a member that may be absent becomes one that may be
+    /// What the provider lacks is reshaped: a field that may be absent becomes one that may be
     /// `null`, a map a list of pairs, a tuple an object, and a root that is no object is wrapped.
-    /// Bounds go into descriptions, so that a value past one is a fault and is not
-    /// [cut to fit](Self::cut_to_fit). Faults are placed in the text as the model wrote it.
+    /// Bounds go into descriptions, so that a value past one is an error and is not
+    /// [cut to fit](Self::cut_to_fit). Errors are placed in the text as the model wrote it.
     ///
-    /// A form can pass one of the consumer's size limits, which [`fits`](Self::fits) tells.
+    /// A form can pass one of the provider's size limits, which [`fits`](Self::fits) tells.
     ///
     /// ```
     /// # use std::collections::BTreeMap;
@@ -69,7 +69,7 @@ impl<T> Extractor<T> {
     ///
     /// # Errors
     ///
-    /// With the faults of `body`, if the form does not admit it.
+    /// With the errors of `body`, if the form does not admit it.
     pub fn example(&self, body: &str) -> Result<String, Faults> {
         let form = &self.prepared.form;
         explain::judge(form, body.as_bytes())
@@ -87,13 +87,13 @@ impl<T> Extractor<T> {
     }
 }
 
-/// A form as one consumer takes it, and the way back from its answers.
+/// A form as one provider takes it, and the way back from its answers.
 pub(crate) struct View {
     pub consumer: Consumer,
     reshaped: Reshaped,
-    /// With every bound that the consumer takes. It may admit more than [`Self::written`].
+    /// With every bound that the provider takes. It may admit more than [`Self::written`].
     pub schema: String,
-    /// Whether the consumer takes that schema.
+    /// Whether the provider takes that schema.
     fits: Result<(), Error>,
 }
 
@@ -159,7 +159,7 @@ pub(crate) fn with_room(schema: &str, consumer: Option<Consumer>) -> Result<Stri
 }
 
 impl View {
-    /// Just what the model may write. Faults, repair and streams judge by this.
+    /// Just what the model may write. Errors, repair and streams judge by this.
     pub fn written(&self) -> &Form {
         &self.reshaped.written
     }

@@ -103,7 +103,7 @@ impl There<'_, '_> {
     /// The written struct `id`, given a value for each of its members that has one.
     fn members(&self, id: Id, values: Vec<Option<Json>>, place: &Json) -> Json {
         let Kind::Struct(members) = &self.reshaped.written[id].kind else {
-            unreachable!("what has members is written as a struct");
+            unreachable!("what has fields is written as a struct");
         };
         let entries =
             members

@@ -53,7 +53,7 @@ use crate::{Error, Extractor, FaultKind, Faults, phrase};
 /// One reply of a model, which is written a token at a time. [`Extractor::guide`] makes it.
 ///
 /// It allows a token only if it has found a valid ending after it that fits the rest of the budget. The text keeps to a layout:
-/// no member comes before an earlier one that is required, and no run of whitespace is longer than 80 bytes.
+/// no field comes before an earlier one that is required, and no run of whitespace is longer than 80 bytes.
 /// A number has up to 38 digits, and an exponent only if it is within its range without that too.
 pub struct Guide<'v, T> {
     extractor: Extractor<T>,
@@ -216,7 +216,7 @@ impl<'v, T> Guide<'v, T> {
         verdict.map_err(|why| self.note_refusal(token, why)).is_ok()
     }
 
-    /// Takes the tokens about which the model has no choice, such as a member's name, and returns them. They can go to the model in
+    /// Takes the tokens about which the model has no choice, such as a field's name, and returns them. They can go to the model in
     /// one batch with the token before them.
     ///
     /// The last such token is left to the model, since it may be one with what follows. Nothing is forced by a bound.

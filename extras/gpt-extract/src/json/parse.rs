@@ -177,7 +177,7 @@ impl Open {
 const VALUE: &str = "a value";
 const ESCAPED: &str = "a backslash before each quote within a string";
 const WHOLE: &str = "all of the value, with no comment in place of a part";
-const NAME: &str = "a member name in double quotes";
+const NAME: &str = "a field name in double quotes";
 
 impl<'a> Parser<'a> {
     fn read(&mut self) -> Result<Json, Broken> {

@@ -109,7 +109,7 @@ impl<T> Stream<T> {
     ///
     /// # Errors
     ///
-    /// As soon as no valid body can follow: stop the model. The fault does not depend on the cuts, and
+    /// As soon as no valid body can follow: stop the model. The error does not depend on the cuts, and
     /// every later call gives it again.
     #[inline]
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> Result<(), Fault> {
@@ -296,7 +296,7 @@ impl<T> Stream<T> {
             .view()
             .map_or_else(|| vec![path.to_owned()], |it| it.lists(&route));
         match written.is_empty() {
-            true => Err("this consumer writes a map as pairs, so write `*` for its key".to_owned()),
+            true => Err("this provider writes a map as pairs, so write `*` for its key".to_owned()),
             false => Ok(written),
         }
     }
@@ -305,7 +305,7 @@ impl<T> Stream<T> {
     ///
     /// # Errors
     ///
-    /// With the fault that [`push`](Self::push) gave; or if the value is cut off, or breaks a rule of its type's own.
+    /// With the error that [`push`](Self::push) gave; or if the value is cut off, or breaks a rule of its type's own.
     /// Under [`skip_preamble`](Self::skip_preamble), also if the reply has no one answer.
     pub fn finish(mut self) -> Result<T, Fault> {
         let span = match &self.phase {

@@ -54,7 +54,7 @@ fn a_mistake_is_an_error_at_once() {
         ("/items/product", r#"did you mean "/items/*/product"?"#),
         (
             "/items/*/sku",
-            r#"the members of "/items/*" are "product", "count""#,
+            r#"the fields of "/items/*" are "product", "count""#,
         ),
         (
             "/customer/name",

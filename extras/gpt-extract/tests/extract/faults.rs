@@ -11,11 +11,11 @@ fn every_fault_is_listed_with_what_would_be_right() {
         r#"at /customer (byte 12): too long: the maximum is 8 characters, and it has 12
 at /speed (byte 35): unknown value; did you mean "next_day"?
 at /items/0/count (byte 80): wrong type: expected an integer from 1 to 99, found a string
-at /items/1/prodct (byte 86): unknown member; did you mean "product"?
+at /items/1/prodct (byte 86): unknown field; did you mean "product"?
 at /items/1/count (byte 109): wrong type: expected an integer from 1 to 99, found a number that is not whole
-at /items/1 (byte 112): missing member "product"; expected a string of 1 to 10 characters
-at /colour (byte 115): unknown member; the members are "customer", "speed", "items", "note", "gift"
-at byte 125: missing member "note"; expected a string of at most 20 characters, or null"#
+at /items/1 (byte 112): missing field "product"; expected a string of 1 to 10 characters
+at /colour (byte 115): unknown field; the fields are "customer", "speed", "items", "note", "gift"
+at byte 125: missing field "note"; expected a string of at most 20 characters, or null"#
     );
     assert!(Extractor::<Order>::new().faults(ORDER).is_empty());
 }
@@ -38,7 +38,7 @@ fn a_union_follows_its_tag_or_else_the_best_fit() {
     );
     assert_eq!(
         edits.faults(r#"{"at":1}"#).to_string(),
-        r#"at byte 7: missing member "op"; expected one of "insert", "delete", "undo""#
+        r#"at byte 7: missing field "op"; expected one of "insert", "delete", "undo""#
     );
 
     #[derive(Form)]
@@ -53,7 +53,7 @@ fn a_union_follows_its_tag_or_else_the_best_fit() {
     for body in [r#"{"Fly":1}"#, "{}", r#"{"Run":1,"Walk":1}"#] {
         assert_eq!(
             moves.faults(body)[0].reason(),
-            r#"expected exactly one of the members "Walk", "Run""#
+            r#"expected exactly one of the fields "Walk", "Run""#
         );
     }
 }

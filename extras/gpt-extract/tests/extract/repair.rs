@@ -75,7 +75,7 @@ fn changes_have_their_places() {
     assert_eq!(
         Vec::from_iter(changes.iter().map(Change::to_string)),
         [
-            "at /note (byte 0): added this absent member as null",
+            "at /note (byte 0): added this absent field as null",
             "at /Items (byte 35): spelled it as the form does",
             "at /Items/0/count (byte 69): took the value out of its string",
         ]

@@ -343,10 +343,10 @@ impl<'g> Search<'g> {
         };
         let (mut gaps, varying) = match lead {
             Move::Fill(Slot::Member(name), node) if self.theirs.is_empty(node) => {
-                (at(name, &format!("the member {}", Value::from(name))), None)
+                (at(name, &format!("the field {}", Value::from(name))), None)
             }
             Move::Fill(Slot::Other(_), node) if self.theirs.is_empty(node) => {
-                (whole("members that are not listed".to_owned()), None)
+                (whole("fields that are not listed".to_owned()), None)
             }
             Move::Fill(slot, _) => (self.slot_gaps(case, slot, &plan.filled[&slot]), Some(slot)),
             Move::Omit(name) => (
@@ -356,7 +356,7 @@ impl<'g> Search<'g> {
             Move::Size(_, theirs) => {
                 let size = self.sizes(case, plan).map_or(0, |sizes| sizes.min);
                 let (mine, noun) = match &case.shape {
-                    Values::Object(object) => (object.count, "member"),
+                    Values::Object(object) => (object.count, "field"),
                     Values::List(list) => (list.count, "item"),
                     _ => return Vec::new(),
                 };

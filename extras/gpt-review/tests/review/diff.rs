@@ -112,13 +112,13 @@ fn each_widening_has_its_path_and_is_a_narrowing_backwards() {
             member(&string(1)),
             edited("additionalProperties", json!(true)),
             "root",
-            "members that are not listed",
+            "fields that are not listed",
         ),
         (
             member(&string(1)),
             edited("properties", json!({"a": string(1), "b": true})),
             "/b",
-            r#"the member "b""#,
+            r#"the field "b""#,
         ),
         (
             list(2, true),
@@ -128,7 +128,7 @@ fn each_widening_has_its_path_and_is_a_narrowing_backwards() {
         ),
         (list(2, true), list(2, false), "root", "a repeated item"),
         (map(3, 2), map(4, 2), "root", r#"as a name "xxxx""#),
-        (map(3, 2), map(3, 5), "root", "3 members"),
+        (map(3, 2), map(3, 5), "root", "3 fields"),
         (
             json!({"type": "string", "format": "uuid"}),
             json!({"type": "string"}),

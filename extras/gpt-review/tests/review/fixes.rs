@@ -41,7 +41,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("write `anyOf`", json!({"oneOf": [flag, flag, none]}), json!({"anyOf": [flag, none]})),
         ("move them into each branch", json!({"type": "string", "maxLength": 3, "anyOf": [{"type": "string"}]}),
             json!({"anyOf": [string(3)]})),
-        ("use a struct with named members", json!({"type": "array", "prefixItems": [flag]}), on.clone()),
+        ("use a struct with named fields", json!({"type": "array", "prefixItems": [flag]}), on.clone()),
         ("add `items`", json!({"type": "array", "maxItems": 3}), list(3)),
         ("set `additionalProperties: false`", json!({"type": "object", "properties": {"on": flag}, "required": ["on"]}), on.clone()),
         ("list it in `properties`", json!({"type": "object", "required": ["on"], "additionalProperties": false}), on.clone()),
@@ -58,9 +58,9 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
     let roots = [
         ("wrap it in a struct", flag.clone(), member(&flag)),
         ("wrap it in a struct", object(json!({"due date": flag})), member(&object(json!({"due date": flag})))),
-        ("move the union into a member", json!({"type": "object", "anyOf": union["anyOf"]}), member(&union)),
+        ("move the union into a field", json!({"type": "object", "anyOf": union["anyOf"]}), member(&union)),
         ("unroll it", cycle.clone(), unrolled.clone()),
-        ("let a member on the way be absent", cycle, unrolled),
+        ("let a field on the way be absent", cycle, unrolled),
     ];
     let members = members.into_iter().map(|(fix, before, after)| (fix, member(&before), member(&after)));
     members.chain(roots).collect()

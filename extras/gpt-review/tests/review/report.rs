@@ -73,7 +73,7 @@ fn all_that_is_unbounded_or_open_is_listed() {
         .map(|it| format!("{}: {}", it.path, it.what))
         .collect();
     let expected = [
-        "root: an open object, which takes members that it does not list",
+        "root: an open object, which takes fields that it does not list",
         "/text: a string of any length",
         "/n: a number with no maximum",
         "/free: any value at all",
@@ -116,7 +116,7 @@ fn an_outline_has_every_factor_and_count() {
         "pack": {"type": "integer", "multipleOf": 6},
     }));
     schema["minProperties"] = 1.into();
-    let expected = "root: object of 1.. members
+    let expected = "root: object of 1.. fields
   price: number 0.. in steps of 0.01
   pack: integer in steps of 6
 ";

@@ -146,7 +146,7 @@ pub fn require_listed(schema: &mut Value) {
     };
     let (listed, others): (Vec<_>, Vec<_>) =
         elements(&schema["required"]).iter().partition(is_listed);
-    let (listed, words) = (json!(listed), format!("the members {}", json!(others)));
+    let (listed, words) = (json!(listed), format!("the fields {}", json!(others)));
     schema["required"] = listed;
     edit(Some(schema), |schema| tell(schema, &words));
 }

@@ -11,7 +11,7 @@ const OPENING: &str = "Must have ";
 const COUNTS: &[([&str; 2], &str)] = &[
     (["minLength", "maxLength"], "character"),
     (["minItems", "maxItems"], "item"),
-    (["minProperties", "maxProperties"], "member"),
+    (["minProperties", "maxProperties"], "field"),
 ];
 const VALUE: &[&str] = &[
     "minimum",

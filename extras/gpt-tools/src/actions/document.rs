@@ -187,7 +187,7 @@ fn check_stray_files_member(toolbox: &Toolbox, problems: &mut Problems) {
             && tool.files_member() != Some(member)
         {
             let problem = format!(
-                "the Action host overwrites its member `{member}`; \
+                "the Action host overwrites its field `{member}`; \
                  rename it, and declare a list of files with `.files(..)`"
             );
             problems.add_for(tool, &problem);

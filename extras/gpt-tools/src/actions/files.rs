@@ -68,7 +68,7 @@ pub(crate) fn translate(arguments: &[u8], member: &str) -> Result<String, String
 
     let shape = || {
         let names = NAMES.map(|(_, theirs)| theirs).join(", ");
-        format!("`{MEMBER}` is a list of objects with the members {names}")
+        format!("`{MEMBER}` is a list of objects with the fields {names}")
     };
     let translate_file = |file: &RawValue| {
         let members = Members::read(file.get().as_bytes()).map_err(|_| shape())?;

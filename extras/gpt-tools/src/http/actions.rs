@@ -138,7 +138,7 @@ fn open_gateway_request(body: &[u8]) -> Result<(String, &str), String> {
         let slot = match name.as_str() {
             "tool" => &mut tool,
             "arguments" => &mut arguments,
-            _ => return Err(format!("unknown member {}", quote(&name))),
+            _ => return Err(format!("unknown field {}", quote(&name))),
         };
         if slot.replace(value).is_some() {
             return Err(format!("`{name}` is repeated"));

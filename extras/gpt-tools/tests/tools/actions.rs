@@ -65,12 +65,12 @@ async fn the_gateway_takes_its_two_members_and_nothing_else() {
     for (body, why) in [
         (
             r#"{"tool":"rare","params":{"word":"a"}}"#,
-            r#"unknown member "params""#,
+            r#"unknown field "params""#,
         ),
-        (r#"{"tool":"rare","word":"a"}"#, r#"unknown member "word""#),
+        (r#"{"tool":"rare","word":"a"}"#, r#"unknown field "word""#),
         (
             r#"{"tool":"rare","arguments":{"word":"a"},"x":1}"#,
-            r#"unknown member "x""#,
+            r#"unknown field "x""#,
         ),
         (r#"{"tool":"rare"}"#, "`arguments` is missing"),
         (r#"{"arguments":{"word":"a"}}"#, "`tool` is missing"),

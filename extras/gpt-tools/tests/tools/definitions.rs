@@ -169,7 +169,7 @@ fn the_files_member_holds_at_most_ten_files() {
             .build_with(Runs::default())
             .is_ok()
     );
-    assert_says(&error(tool("good")), "t", "no member `good`");
+    assert_says(&error(tool("good")), "t", "no field `good`");
     assert_says(&error(tool("many")), "t", "#[form(items = ..=10)]");
     assert_says(&error(tool("names")), "t", "Vec<gpt_tools::File>");
     assert_says(

@@ -14,6 +14,9 @@ const MAX_VISITS: usize = 200_000;
 /// A position in [`Graph::nodes`].
 pub(super) type Node = usize;
 
+/// A text that ends in a match, and its count of characters.
+type Tail = (Arc<str>, usize);
+
 pub(super) struct Graph {
     /// Each after the era in which its states are good.
     walkers: Vec<(usize, Walker)>,
@@ -21,8 +24,8 @@ pub(super) struct Graph {
     alphabet: [(u8, u8); 256],
     nodes: Vec<Known>,
     ids: HashMap<Vec<State>, Node>,
-    /// By where it starts and how long it must be: the shortest text that ends in a match, and its length.
-    shortest: HashMap<(Node, usize), Option<(Arc<str>, usize)>>,
+    /// By where it starts and how long it must be: the shortest text that ends in a match.
+    shortest: HashMap<(Node, usize), Option<Tail>>,
     scratch: Vec<State>,
 }
 
@@ -163,7 +166,7 @@ impl Graph {
     }
 
     /// The shortest text of at least `least` characters that leads from `node` to a match, and its length.
-    pub fn shortest(&mut self, node: Node, least: usize) -> Option<(Arc<str>, usize)> {
+    pub fn shortest(&mut self, node: Node, least: usize) -> Option<Tail> {
         if self.walkers.is_empty() {
             let filler = self.alphabet.iter().map(|it| it.0).find(u8::is_ascii)?;
             return Some((char::from(filler).to_string().repeat(least).into(), least));
@@ -175,7 +178,7 @@ impl Graph {
         self.shortest[&(node, least)].clone()
     }
 
-    fn search(&mut self, start: Node, least: usize) -> Option<(Arc<str>, usize)> {
+    fn search(&mut self, start: Node, least: usize) -> Option<Tail> {
         // Each visit has its node, how many characters it still needs, the visit before it, and the character between.
         let (mut visits, mut seen) = (
             vec![(start, least, 0, ' ')],

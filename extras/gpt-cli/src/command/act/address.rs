@@ -89,7 +89,7 @@ fn outcome(reply: Reply) -> Result<Outcome> {
             "204 No Content is a refusal, and an address gives no reason".to_owned()
         }
         StatusCode::PRECONDITION_FAILED => {
-            "the form has changed since arrival (412); act again".to_owned()
+            "the form has changed since it was fetched (412); run this again".to_owned()
         }
         status if status.is_client_error() => reply.summary(),
         _ => bail!("the address answered {}; {NOT_RESENT}", reply.summary()),

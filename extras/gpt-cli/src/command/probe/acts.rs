@@ -14,7 +14,7 @@ use crate::http::{self, Reply};
 
 const G20: Rule = (20, Must, "an oversized body is refused");
 const G21: Rule = (21, Must, "bytes after the value are refused");
-const G22: Rule = (22, Must, "a repeated member name is refused");
+const G22: Rule = (22, Must, "a repeated field name is refused");
 const G23: Rule = (23, Must, "what the published form rejects is refused");
 const G25: Rule = (25, Must, "what is not JSON is refused");
 const G26: Rule = (26, Must, "success is 200 with a JSON body");

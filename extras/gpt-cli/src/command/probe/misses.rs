@@ -12,12 +12,12 @@ pub type Miss = (String, Vec<u8>);
 type Edit = fn(&Value) -> Option<Value>;
 
 const EDITS: &[(&str, Edit)] = &[
-    ("an unknown member", |it| {
+    ("an unknown field", |it| {
         let mut members = it.as_object()?.clone();
         members.insert("gptform-probe".into(), true.into());
         Some(members.into())
     }),
-    ("a missing member", |it| {
+    ("a missing field", |it| {
         Some(it.as_object()?.clone().into_iter().skip(1).collect())
     }),
     ("a value of another type", |it| {

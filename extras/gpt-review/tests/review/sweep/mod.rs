@@ -234,7 +234,7 @@ const FIRM: [&str; 12] = [
     "refuses a list with no `items`",
     "refuses a `$ref` cycle",
     "refuses a name",
-    "a member called `$ref`",
+    "a field called `$ref`",
 ];
 
 #[test]

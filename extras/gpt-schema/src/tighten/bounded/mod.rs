@@ -220,7 +220,7 @@ impl Builder<'_, '_> {
             let own = written(literals).next();
             let fault = match own {
                 Some(_) => "any value is allowed",
-                None => "a member or an item may be any value",
+                None => "a field or an item may be any value",
             };
             self.solver.narrow(own.unwrap_or(at), fault, remedy);
         }

@@ -58,7 +58,7 @@ impl Builder<'_, '_> {
             let verdict = self.solver.holds(names, &Scalar::Text(name.to_owned()));
             if verdict.is_none() {
                 let fault = format!("validators differ on the name {name:?}");
-                self.solver.narrow(names, &fault, "that member is left out");
+                self.solver.narrow(names, &fault, "that field is left out");
             }
             verdict == Some(true)
         })
@@ -110,9 +110,9 @@ impl Builder<'_, '_> {
             return choices.map(|one| variant(&optional, one)).collect();
         }
         let remedy =
-            format!("of the optional members the first {room} are kept, {needed} as required");
+            format!("of the optional fields the first {room} are kept, {needed} as required");
         self.solver
-            .narrow(at, "a struct cannot count its members", remedy);
+            .narrow(at, "a struct cannot count its fields", remedy);
         vec![variant(&optional[..room], &optional[..needed])]
     }
 

@@ -238,7 +238,7 @@ impl<'p, 'a, 'n> Keywords<'p, 'a, 'n> {
         let members = self.get("properties").unwrap_or(&Value::Null);
         for name in names.iter().filter(|it| members[it]["readOnly"] == true) {
             let member = child(&child(self.pointer, "properties"), name);
-            let what = "\"readOnly\" does not let a body leave out a required member";
+            let what = "\"readOnly\" does not let a body leave out a required field";
             self.parser.notes.ignore(&child(&member, "readOnly"), what);
         }
         Condition::Required(names)
@@ -451,7 +451,7 @@ fn names(value: &Value) -> Result<Vec<String>, &'static str> {
     let names = value
         .as_array()
         .and_then(|it| it.iter().map(name).collect());
-    names.ok_or("expected an array of member names")
+    names.ok_or("expected an array of field names")
 }
 
 fn count(value: &Value) -> Result<u64, &'static str> {

@@ -213,7 +213,7 @@ fn height(
     match heights[id.0] {
         Height::Known(height) => return within_limit(height),
         Height::Visiting => {
-            let reason = "this schema refers to itself without entering a member or an item";
+            let reason = "this schema refers to itself without entering a field or an item";
             return Err((id, reason.to_owned()));
         }
         Height::Unknown => heights[id.0] = Height::Visiting,
