@@ -76,7 +76,7 @@ fn check_circular_deserialize(item: &Item, errors: &mut Errors) {
 fn check_rules_on_merged_fields(item: &Item, errors: &mut Errors) {
     for field in item.fields() {
         if matches!(field.presence, Presence::Merged) && !field.is_plain() {
-            errors.at(field.span, "this field's fields are merged into the object around it; move its conversion or `validate` to its type");
+            errors.at(field.span, "this field is merged into the object around it; move its conversion or `validate` to its type");
         }
     }
 }

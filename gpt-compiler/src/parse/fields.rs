@@ -187,7 +187,7 @@ fn presence(
             .or(span_of(attrs.rename.as_ref()));
         refuse(
             own,
-            "a flattened field is no field of its own; move this to the fields of its type",
+            "a flattened field does not stand in the JSON itself; move this to the fields of its type",
             errors,
         );
         return Presence::Merged;
