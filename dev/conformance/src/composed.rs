@@ -15,7 +15,9 @@ use crate::{Json, Layout, Subject, sample};
 pub fn agree(subject: Subject, seed: u64, count: usize) -> (usize, usize) {
     let rng = &mut Rng::with_seed(seed);
     let form = Json::parse(subject.form.as_bytes()).unwrap();
-    let values = Vec::from_iter((0..count).map(|_| sample::valid(&form, rng)));
+    let samples = std::iter::repeat_with(|| sample::valid(&form, rng)).take(100 * count);
+    let valid = samples.filter(|it| (subject.check)(it.to_string().as_bytes()).is_ok());
+    let values = Vec::from_iter(valid.take(count));
     let Some(depth) = (0..6).find(|&it| !strings(&values[0], it).is_empty()) else {
         return (0, 0);
     };

@@ -8,8 +8,6 @@ pub(crate) const MAX_FILES: u64 = 10;
 
 // The doc comments on this type and the next are part of users' forms, so they speak to a model.
 /// A file from the conversation, filled in by the host.
-///
-#[doc = include_str!("files.md")]
 #[derive(Clone, Debug, PartialEq, Eq, Form, Serialize)]
 #[form(root, from = "Sent")]
 #[non_exhaustive]

@@ -148,6 +148,8 @@ impl<S> Tool<S> {
 
     /// Names the top-level field, a list of at most 10 [`File`](crate::File)s, into which the host
     /// puts the conversation's files.
+    ///
+    #[doc = include_str!("files.md")]
     pub fn files(mut self, member: impl Into<String>) -> Self {
         self.definition.files = Some(member.into());
         self

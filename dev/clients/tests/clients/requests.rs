@@ -100,7 +100,7 @@ async fn each_provider_gets_the_schema_in_a_way_that_it_takes() {
             .unwrap();
         let body = server.seen().remove(0).body;
         assert_eq!(
-            body.to_string().contains("under this JSON Schema"),
+            body.to_string().contains("one JSON value of this type"),
             place.is_empty(),
             "{name}"
         );

@@ -138,7 +138,7 @@ fn thought_that_uses_up_the_tokens_is_named_and_not_repeated() {
     ] {
         let model = server([answer]);
         act(&accepting(5), runtime, &model, &["--model", "m"])
-            .expect(1, "on thought")
+            .expect(1, "on reasoning")
             .expect(1, "--max-tokens");
         assert_eq!(model.posts().len(), 1);
     }

@@ -36,7 +36,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("give each end once", range("integer", 0.5.into(), 3.into()), whole(1, 3)),
         ("give the range that is meant", range("number", 0.into(), 1e300.into()), range("number", 0.into(), 9.into())),
         ("give the bound that is meant", list(1_000_000), list(20)),
-        ("mend the bounds", whole(5, 1), whole(1, 5)),
+        ("correct the bounds", whole(5, 1), whole(1, 5)),
         ("replace it with the `minimum`", json!({"type": "integer", "format": "int64"}), whole(0, 100)),
         ("write `anyOf`", json!({"oneOf": [flag, flag, none]}), json!({"anyOf": [flag, none]})),
         ("move them into each branch", json!({"type": "string", "maxLength": 3, "anyOf": [{"type": "string"}]}),

@@ -17,11 +17,7 @@ fn what_is_not_a_form_is_refused_with_its_place() {
             "/items/$ref",
             "never fetched",
         ),
-        (
-            json!({"$ref": "#/$defs/gone"}),
-            "/$ref",
-            "not a JSON Pointer to a schema",
-        ),
+        (json!({"$ref": "#/$defs/gone"}), "/$ref", "leads nowhere"),
         (
             json!({"anyOf": [{"$ref": "#"}]}),
             "",
