@@ -28,12 +28,12 @@ Examples:
 
 /// See what a form allows, where it will break, and what a change does to it.
 #[derive(Parser)]
-#[command(name = "gptform", version, after_help = AFTER_HELP)]
+#[command(name = "gptform", version, after_help = AFTER_HELP, after_long_help = format!("{AFTER_HELP}\n\n{}", include_str!("json.txt")))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print the result as JSON, for programs
-    #[arg(long, global = true, long_help = include_str!("json.txt"))]
+    #[arg(long, global = true)]
     json: bool,
 }
 

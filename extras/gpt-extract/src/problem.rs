@@ -182,7 +182,7 @@ impl Problem {
             Self::Unquoted(written, passages) => {
                 let advice = match crate::quotes::nearest(passages, written) {
                     Some(passage) => format!("the nearest passage is {}", Quoted(passage)),
-                    None => "it has nothing like it".to_owned(),
+                    None => "the input has nothing like it".to_owned(),
                 };
                 (Kind::Quote, format!("this is not copied exactly from the input; {advice}"))
             }

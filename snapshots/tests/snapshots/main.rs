@@ -4,6 +4,7 @@ mod archive;
 mod dom_edit;
 mod generated;
 mod grammar;
+mod manual;
 mod notes;
 mod reviews;
 mod wall;

@@ -238,7 +238,7 @@ impl std::fmt::Display for Totals {
         } = self;
         write!(
             f,
-            "{values} values, {errors} errors; {input} tokens in and {output} out"
+            "{values} read, {errors} failed; {input} tokens in and {output} out"
         )?;
         match uncounted {
             0 => Ok(()),

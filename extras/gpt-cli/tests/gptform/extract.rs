@@ -83,7 +83,7 @@ fn a_thousand_documents_give_a_thousand_results_though_a_fifth_of_requests_fail(
         "{summary}"
     );
     assert!(
-        status == 0 && summary.contains("1000 values, 0 errors; ") && server.seen().len() > 1200,
+        status == 0 && summary.contains("1000 read, 0 failed; ") && server.seen().len() > 1200,
         "{summary}"
     );
 }
@@ -120,7 +120,7 @@ fn a_file_is_read_as_it_was_saved_and_no_key_or_proxy_is_used_by_accident() {
     assert_eq!(lines["marked"]["quotes"], quote);
     assert_eq!(
         (&*summary, status),
-        ("3 values, 2 errors; 33 tokens in and 21 out\n", 1)
+        ("3 read, 2 failed; 33 tokens in and 21 out\n", 1)
     );
     let is_private = |head: &str| !head.contains("private") && head.starts_with("post /v1/chat");
     assert!(server.seen().iter().all(|it| is_private(&it.head)));

@@ -10,6 +10,7 @@ use crate::fault::Overrun;
 use crate::json::{Json, Value};
 use crate::{Fault, FaultKind, mend};
 use gpt_form::plan::Plan;
+use gpt_form::pointer;
 
 /// Whether no valid value is true, if the one with this fault is.
 pub(super) fn is_out_of_range(fault: &Fault) -> bool {
@@ -51,6 +52,31 @@ pub(super) fn cut_short(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option
             let reason = format!("this is only a part of an earlier answer, which was past the maximum of {most} {unit}");
             Some(Fault::new(fault.kind(), part.at, pointer, reason))
         })
+    })
+}
+
+/// The place in a valid `reply` of a whole value of `optional` or `list` that broke a rule in an `earlier` one, and is now left out.
+pub(super) fn withdrawn(plan: &Plan, earlier: &[Attempt], reply: &str) -> Option<Fault> {
+    let is_rule =
+        |it: &&Fault| it.kind() == FaultKind::Custom && plan.form.root != plan.form.own_root;
+    earlier.iter().find_map(|attempt| {
+        let fault = attempt.faults.iter().find(is_rule)?;
+        let [before, now] = [&attempt.text, reply].map(|it| mend::as_far_as_mended(plan, it));
+        let steps = Vec::from_iter(pointer::steps(fault.pointer()));
+        // The value stands at the root or in its list, either of which a provider may have wrapped.
+        let is_outer = |(index, step): &(usize, &String)| {
+            index == &0 && *step == "value" || step.parse::<usize>().is_ok()
+        };
+        let place = steps
+            .iter()
+            .enumerate()
+            .take_while(is_outer)
+            .fold(String::new(), |path, it| pointer::child(&path, it.1));
+        let reason = format!(
+            "this leaves out an earlier answer, of which a rule said: {}",
+            fault.reason()
+        );
+        is_dropped(&before?, &now?, &place).then(|| Fault::new(FaultKind::Custom, 0, place, reason))
     })
 }
 

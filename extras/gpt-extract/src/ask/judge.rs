@@ -33,7 +33,7 @@ pub(super) trait Judge: Sized {
         false
     }
 
-    /// Where a valid `reply` has just a part of what was too long in an `earlier` one.
+    /// Where a valid `reply` has just a part of what was too long in an `earlier` one, or leaves out what broke a rule.
     fn cut_short(&self, _earlier: &[Attempt], _reply: &str) -> Option<Fault> {
         None
     }
@@ -173,7 +173,8 @@ impl<T> Judge for ByForm<T> {
     }
 
     fn cut_short(&self, earlier: &[Attempt], reply: &str) -> Option<Fault> {
-        fitted::cut_short(&self.extractor.prepared.written, earlier, reply)
+        let plan = &self.extractor.prepared.written;
+        fitted::cut_short(plan, earlier, reply).or_else(|| fitted::withdrawn(plan, earlier, reply))
     }
 
     fn form(&self) -> Option<Extractor<Body>> {

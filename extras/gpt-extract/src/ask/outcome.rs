@@ -168,7 +168,7 @@ impl Display for AskError {
             Cause::Invalid => {
                 match self.does_not_fit {
                     true => f.write_str(
-                        "the model's answer is past a bound; widen the bound, or let the model change its answer with `retry_to_fit`",
+                        "the model's answer is past a bound or a rule; widen that, or let the model change its answer with `retry_to_fit`",
                     )?,
                     false => write!(f, "no valid reply in {tries}; the last")?,
                 }

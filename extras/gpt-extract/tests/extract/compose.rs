@@ -129,3 +129,18 @@ fn a_retry_may_not_drop_what_did_not_fit() {
         ]
     ));
 }
+
+#[test]
+fn a_value_that_broke_a_rule_may_not_become_none() {
+    for consumer in [Consumer::Ollama, Consumer::OpenAi] {
+        let orders = not_by("Ada").optional().consumer(consumer);
+        let replies = [ORDER, "null"].map(|it| orders.example(it).unwrap());
+        let model =
+            async |request: Request| Ok(replies[usize::from(request.messages.len() > 2)].clone());
+        let error = block_on(orders.ask(model, "An order")).unwrap_err();
+        assert!(
+            error.does_not_fit && error.to_string().contains("Ada is the seller"),
+            "{error}"
+        );
+    }
+}

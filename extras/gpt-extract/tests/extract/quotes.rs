@@ -59,7 +59,7 @@ fn a_fault_shows_the_nearest_passage() {
         reason(r#""NORDLYS TRADING A.S.""#),
         r#"this is not copied exactly from the input; the nearest passage is "Nordlys  Trading AS""#
     );
-    assert!(reason(r#""ada@example.com""#).ends_with("it has nothing like it"));
+    assert!(reason(r#""ada@example.com""#).ends_with("the input has nothing like it"));
 }
 
 #[test]
