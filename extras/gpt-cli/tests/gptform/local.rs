@@ -164,7 +164,7 @@ fn a_wrong_name_is_explained() {
 #[ignore = "needs a model: dev/scripts/live/local.sh"]
 fn one_command_takes_a_text_to_a_value_and_llama_cpp_is_quiet() {
     let hub = hub(fs::read(gguf()).unwrap(), First::Whole);
-    let ran = extract(&scratch(), &hub, NAME).expect(0, "1 values, 0 errors");
+    let ran = extract(&scratch(), &hub, NAME).expect(0, "1 read, 0 failed");
     assert!(
         ran.json()["value"]["text"].is_string() && ran.err.lines().count() == 1,
         "{ran:?}"
