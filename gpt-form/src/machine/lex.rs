@@ -40,6 +40,23 @@ pub(super) fn plain(body: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// The string whose text begins at `at`, if all of it is there and [`plain`].
+#[inline(always)]
+pub(super) fn plain_string(body: &[u8], at: usize) -> Option<&[u8]> {
+    let end = plain(body, at);
+    (body.get(end) == Some(&b'"')).then(|| &body[at..end])
+}
+
+/// The value of the field at `at`, if that has the quoted `name` and a [`plain_string`].
+#[inline]
+pub(super) fn first_value<'a>(body: &'a [u8], at: usize, name: &[u8]) -> Option<&'a [u8]> {
+    let pass = |at, text: &[u8]| {
+        let at = space(body, at);
+        body[at..].starts_with(text).then_some(at + text.len())
+    };
+    plain_string(body, pass(pass(pass(at, name)?, b":")?, b"\"")?)
+}
+
 /// What some bytes in a string begin with.
 #[derive(Clone, Copy)]
 pub enum Piece {

@@ -302,7 +302,7 @@ impl<O: Observer> Machine<O> {
             let ended = match byte {
                 b'"' => self.begin_string(plan, body)?,
                 b'-' | b'0'..=b'9' => self.begin_number(plan, body, byte)?,
-                b'[' | b'{' => self.open(plan, byte).map(|()| true)?,
+                b'[' | b'{' => self.open(plan, body, byte).map(|()| true)?,
                 b't' | b'f' | b'n' => self.begin_word(plan, body, byte)?,
                 _ => return Err(Refusal::Syntax("a value")),
             };
@@ -384,7 +384,7 @@ impl<O: Observer> Machine<O> {
         Ok(())
     }
 
-    fn open(&mut self, plan: &Plan, opener: u8) -> Step {
+    fn open(&mut self, plan: &Plan, body: &[u8], opener: u8) -> Step {
         let first = self.live.len();
         let (mut remembers, mut compares) = (false, false);
         for index in self.top.first..first {
@@ -393,11 +393,18 @@ impl<O: Observer> Machine<O> {
                 continue;
             }
             let slot = plan.slot(id);
-            for &position in if opener == b'{' {
-                &slot.objects
-            } else {
-                &slot.arrays
-            } {
+            let positions = match &slot.tag {
+                _ if opener == b'[' => &slot.arrays[..],
+                // The others would fall at the tag's closing quote, and nothing can be refused for them before it.
+                Some(tag)
+                    if let Some(value) = lex::first_value(body, self.at + 1, &tag.name)
+                        && let Some(index) = tag.values.find(value) =>
+                {
+                    &slot.objects[index..=index]
+                }
+                _ => &slot.objects,
+            };
+            for &position in positions {
                 let container = &plan.containers[position];
                 match &container.entries {
                     Entries::Items(_, Unique::Nothing) | Entries::Parts(_) => {}
@@ -507,6 +514,9 @@ fn keep(
     first: usize,
     mut test: impl FnMut(&mut Candidate) -> bool,
 ) -> bool {
+    if let [only] = &mut live[first..] {
+        return test(only);
+    }
     let mut kept = first;
     for index in first..live.len() {
         if test(&mut live[index]) {

@@ -74,6 +74,15 @@ impl<O: Observer> Machine<O> {
 
     #[inline(always)]
     pub(super) fn begin_string(&mut self, plan: &Plan, body: &[u8]) -> Step<bool> {
+        if let [only] = self.candidates()
+            && !self.top.compares
+            && let Some(text) = lex::plain_string(body, self.at + 1)
+            && plan.slot(only.slot).surely_admits(text)
+        {
+            self.mark();
+            self.at += text.len() + 2;
+            return self.end_value(plan).map(|()| true);
+        }
         let (mut max, mut reads_text) = (0, self.top.compares);
         let takes_strings = |candidate: &mut Candidate| {
             let slot = plan.slot(candidate.slot);

@@ -3,6 +3,7 @@
 mod names;
 mod number;
 mod runs;
+mod tags;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use self::names::{Folded, Names};
 pub use self::number::{Numbers, Outside};
 pub use self::runs::{Pattern, Runs};
+pub(crate) use self::tags::Tag;
 use crate::Error;
 use crate::format::Format;
 use crate::machine::Endings;
@@ -42,6 +44,7 @@ pub struct Slot {
     /// Positions in [`Plan::containers`], in rising order.
     pub arrays: Vec<usize>,
     pub objects: Vec<usize>,
+    pub(crate) tag: Option<Tag>,
     /// Whether a string is judged by more than its length.
     pub reads_text: bool,
 }
@@ -57,6 +60,7 @@ pub struct TextRule {
 
 impl TextRule {
     /// Whether the whole string `text` occurs where it must.
+    #[inline]
     pub fn finds(&self, text: &[u8]) -> bool {
         (self.passages.as_ref()).is_none_or(|it| it.contains(&String::from_utf8_lossy(text)))
     }
@@ -147,6 +151,7 @@ impl Plan {
         }
         slot.arrays.sort_unstable();
         slot.objects.sort_unstable();
+        slot.tag = Tag::of(self, &slot.objects);
         slot.numbers.list(&listed);
         slot.words = Names::new(words);
         slot.numbers.are_bare = self.form.has_bare_integers;
@@ -160,6 +165,15 @@ impl Slot {
     #[inline]
     pub fn takes_strings(&self) -> bool {
         !self.texts.is_empty() || !self.words.is_empty()
+    }
+
+    /// Whether it admits the string `ascii` for its length alone, or lists it.
+    #[inline(always)]
+    pub(crate) fn surely_admits(&self, ascii: &[u8]) -> bool {
+        match &self.texts[..] {
+            [rule] if !self.reads_text => (rule.min..=rule.max).contains(&ascii.len()),
+            _ => self.words.find(ascii).is_some(),
+        }
     }
 
     pub fn takes_scalars(&self) -> bool {
@@ -221,6 +235,7 @@ impl Container {
         Some(Self { min, max, entries })
     }
 
+    #[inline]
     pub fn members(&self) -> Option<&Members> {
         match &self.entries {
             Entries::Members(members) => Some(members),

@@ -104,7 +104,7 @@ impl Numbers {
     }
 
     /// Whether the JSON number `text` may stand here.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&self, text: &[u8]) -> bool {
         self.ranges.iter().any(|range| range.surely_admits(text))
             || self

@@ -1,4 +1,4 @@
-//! An undo leaves no trace, and neither it nor a step allocates.
+//! A verdict does not depend on the cuts, an undo leaves no trace, and neither it nor a step allocates.
 
 use gpt_form::Form;
 use gpt_form::decimal::Decimal;
@@ -62,6 +62,39 @@ fn an_undo_leaves_no_trace_and_nothing_is_allocated() {
     // The buffers grow in the first walk.
     walk();
     assert_eq!(allocation_counter::measure(walk).count_total, 0);
+}
+
+#[test]
+fn a_tag_that_has_arrived_whole_gives_the_verdict_of_one_that_trickles_in() {
+    let object = |tag: &str, field: &str| {
+        format!(
+            r#"{{"type":"object","properties":{{"t":{{"const":"{tag}"}},"{field}":{{"type":"string","minLength":1,"maxLength":2}}}},
+            "required":["{field}"],"additionalProperties":false}}"#
+        )
+    };
+    let distinct = [object("a", "x"), object("ab", "y")].join(",");
+    let shared = [object("a", "x"), object("a", "y")].join(",");
+    for (body, verdicts) in [
+        (r#"{"t":"a","x":"1"}"#, [true, true]),
+        (r#"{"t":"a","y":"1"}"#, [false, true]),
+        (r#"{ "t" : "ab" , "y" : "12" }"#, [true, false]),
+        (r#"{"t":"a\u0062","y":"1"}"#, [true, false]),
+        (r#"{"y":"1"}"#, [true, true]),
+        (r#"{"t":"b","y":"1"}"#, [false, false]),
+        (r#"{"t":"a","t":"a","x":"1"}"#, [false, false]),
+        (r#"{"t":"a","x":""}"#, [false, false]),
+        (r#"{"t":"a","x":"123"}"#, [false, false]),
+    ] {
+        for (branches, is_valid) in [&distinct, &shared].into_iter().zip(verdicts) {
+            let form = Form::read(&format!(r#"{{"anyOf":[{branches}]}}"#)).unwrap();
+            let (plan, body) = (Plan::new(form).unwrap(), body.as_bytes());
+            let [mut whole, mut slow] = [(); 2].map(|()| Machine::at(plan.root));
+            let verdict = whole.advance(&plan, body);
+            let trickled = (0..=body.len()).try_for_each(|end| slow.advance(&plan, &body[..end]));
+            assert_eq!(verdict.is_ok(), is_valid, "{}", body.escape_ascii());
+            assert_eq!((verdict, whole.offset()), (trickled, slow.offset()));
+        }
+    }
 }
 
 #[test]
