@@ -27,6 +27,25 @@ async fn a_fallback_gets_the_view_of_its_own_provider() {
 }
 
 #[tokio::test]
+async fn a_closure_around_a_model_keeps_its_provider() {
+    let server = Server::giving([Api::Anthropic.says(r#"{"value":7}"#, End::Finished)]);
+    let inner = named("claude-sonnet-4-5", &server);
+    let consumer = inner.consumer();
+    let wrapper = AnyModel::new(move |request| {
+        let mut inner = inner.clone();
+        async move { inner.reply(request).await }
+    });
+
+    let numbers = Extractor::from_form(r#"{"type":"integer","minimum":0,"maximum":9}"#).unwrap();
+    let answer = numbers.ask(wrapper.with_consumer(consumer), "Days in a week?");
+    assert_eq!(answer.await.unwrap().json, "7");
+    assert_eq!(
+        server.seen()[0].body["output_config"]["format"]["schema"]["type"],
+        "object"
+    );
+}
+
+#[tokio::test]
 async fn a_wrapper_can_read_the_error_of_the_model_within() {
     for (api, make) in routes() {
         let server = Server::giving([whole("429 Too Many Requests", json!({}))]);
