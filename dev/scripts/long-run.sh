@@ -2,13 +2,14 @@
 # The differential test on random types, and then valgrind: dev/scripts/long-run.sh [FIRST_SEED] [PROGRAMS] [BODIES_EACH]
 # A program that fails stays in target/long-run, to be read and run again.
 set -euo pipefail
+cd "$(dirname "$0")/../.."
 
 first=${1:-1} programs=${2:-20} bodies=${3:-50000}
 directory() { cargo metadata --format-version 1 --no-deps | sed -E "s/.*\"$1\":\"([^\"]*)\".*/\1/"; }
 target=$(directory target_directory)
 deps=$(directory build_directory)/debug/deps
 
-cargo build --package conformance
+dev/scripts/optimised.sh build --package conformance
 mkdir -p "$target/long-run"
 for seed in $(seq "$first" $((first + programs - 1))); do
   program=$target/long-run/seed_$seed
@@ -19,9 +20,9 @@ for seed in $(seq "$first" $((first + programs - 1))); do
   rm "$program" "$program.rs"
 done
 
-REPLIES=1000000 cargo test --release --package gpt-extract --test extract -- --nocapture generated::
+REPLIES=1000000 dev/scripts/optimised.sh test --workspace --test extract -- --nocapture generated::
 
 # The reader's tests that look at a body's ends, under a memory checker.
-cargo test --package conformance --test conformance \
+cargo test --workspace --test conformance \
   --config "target.'cfg(all())'.runner = 'valgrind --quiet --error-exitcode=1'" \
   -- page_boundary:: rejections:: exactness::

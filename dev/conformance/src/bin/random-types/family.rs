@@ -288,7 +288,7 @@ impl Family {
                 "#[form(optional)] ",
                 self.collection(2, true).inside("Option"),
             ),
-            3 => ("#[serde(default)] ", self.collection(2, true)),
+            3 => ("#[serde(default)] ", self.at_least(0, 2, true)),
             _ => ("", self.field(escapable)),
         };
         format!("{presence}{}", field.named(name))

@@ -191,9 +191,14 @@ impl Family {
         }
     }
 
-    /// A list, set or map. Each has a `Default`.
+    /// A list, set or map.
     pub fn collection(&mut self, nesting: u8, escapable: bool) -> Field {
         let min = self.rng.choice([0, 0, 1]).unwrap();
+        self.at_least(min, nesting, escapable)
+    }
+
+    /// The same, with `min` entries or more. Only with none is its `Default` within its bounds.
+    pub fn at_least(&mut self, min: u8, nesting: u8, escapable: bool) -> Field {
         let mut bounds = vec![format!("items = {min}..={}", self.rng.u8(min.max(1)..=3))];
         let escapable = escapable || min == 0;
         let ty = match self.rng.u8(..8) {
