@@ -165,16 +165,14 @@ impl Scanner {
     /// What the bracket that it stopped at begins.
     pub(super) fn opening(&self, text: &[u8], ended: bool) -> Option<Opening> {
         let (ahead, is_all) = window(&text[self.at..], ended);
-        let brackets = span(ahead, |it| {
-            matches!(it, b'{' | b'[') || it.is_ascii_whitespace()
-        });
-        let in_object = ahead[..brackets].trim_ascii_end().ends_with(b"{");
-        let rest = &ahead[brackets..];
+        let brackets = brackets(ahead);
+        let in_object = brackets.trim_ascii_end().ends_with(b"{");
+        let rest = &ahead[brackets.len()..];
         let name = span(rest, |it| {
             it.is_ascii_alphanumeric() || b"_$- ".contains(&it) || it >= 0x80
         });
         let is_json = match rest {
-            [b'"', next @ ..] if self.is_quoting && brackets == 1 => match next.first() {
+            [b'"', next @ ..] if self.is_quoting && brackets.len() == 1 => match next.first() {
                 None if !is_all => return None,
                 Some(next) if next.is_ascii_alphanumeric() || *next >= 0x80 => true,
                 _ => return Some(Opening::Quoted),
@@ -238,10 +236,8 @@ impl Scanner {
             // What begins a reply so is no prose, and a watcher need not wait for its first name.
             b'{' if root.takes(first) && !self.has_passed(ChangeKind::Prose) => Some(true),
             b'{' | b'[' if self.opening(text, false)? == Opening::Json => {
-                let holds_objects = ahead
-                    .iter()
-                    .take_while(|it| !b"\"'".contains(it))
-                    .any(|it| *it == b'{');
+                // `opening` has waited for these brackets, and for nothing past them.
+                let holds_objects = brackets(ahead).contains(&b'{');
                 Some(holds_objects || root.takes(first) && !self.is_at_index(text))
             }
             _ if !is_apart || !root.takes(first) => Some(false),
@@ -272,6 +268,11 @@ fn window(text: &[u8], ended: bool) -> (&[u8], bool) {
 /// How many bytes at the start of `text` pass `test`.
 pub(super) fn span(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
     text.iter().take_while(|it| test(**it)).count()
+}
+
+/// The opening brackets and blanks that `text` begins with.
+fn brackets(text: &[u8]) -> &[u8] {
+    &text[..span(text, |it| b"{[".contains(&it) || it.is_ascii_whitespace())]
 }
 
 /// The row of the mark of reasoning that `text` begins with, and whether it is the opening one.

@@ -175,6 +175,25 @@ fn a_preamble_is_skipped_on_request() {
 }
 
 #[test]
+fn where_a_value_begins_does_not_depend_on_the_cuts() {
+    let pieces = [
+        "", "[", "{", " ", "// ", "/*", "# ", "“", "\\\"", "\"", "'", "a", ":", "1", ",", "\n",
+    ];
+    let extractor = Extractor::<Order>::new();
+    for (a, b) in pieces.iter().flat_map(|a| pieces.map(|b| (a, b))) {
+        for c in pieces {
+            let reply = format!("See {a}{b}{c}{ORDER}");
+            let outcome = |size| {
+                let mut stream = extractor.stream().skip_preamble();
+                let pushed = (reply.as_bytes().chunks(size)).try_for_each(|it| stream.push(it));
+                (pushed, stream.partial().to_string(), stream.finish())
+            };
+            assert_eq!(outcome(1), outcome(reply.len()), "{reply}");
+        }
+    }
+}
+
+#[test]
 fn any_async_source_feeds_a_stream() {
     struct Source(std::vec::IntoIter<Result<&'static str, &'static str>>);
 
