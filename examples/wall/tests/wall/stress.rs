@@ -142,8 +142,8 @@ async fn stress_endless_chunked_bodies() {
         sent >> 20
     );
     assert!(
-        peak < 200.0,
-        "each connection may hold about one body's limit"
+        peak < 2.0 * 256.0,
+        "the bodies share 256 MiB, and a buffer that grows is copied"
     );
 }
 
