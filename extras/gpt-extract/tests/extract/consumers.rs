@@ -400,3 +400,14 @@ fn room_past_a_bound_never_passes_what_the_consumer_takes() {
     let id = json!({"type": "integer", "minimum": 0, "maximum": (1_u64 << 53) - 1});
     assert!(sent(id, Consumer::Ollama)["maximum"].as_u64() > Some(10_u64.pow(18)));
 }
+
+#[test]
+fn long_integers_share_one_range() {
+    let id = json!({"type": "integer", "minimum": 0, "maximum": (1_u64 << 53) - 1});
+    let ids = Value::from_iter((0..40).map(|it| (format!("id{it}"), id.clone())));
+    let sent = schema(&form(object(ids, true), Consumer::Ollama));
+    assert_eq!(sent.to_string().matches("\"maximum\"").count(), 1);
+    let target = sent["properties"]["id39"]["$ref"].as_str().unwrap();
+    let range = sent.pointer(&target[1..]).unwrap();
+    assert!(range["maximum"].as_u64() > Some(10_u64.pow(18)));
+}

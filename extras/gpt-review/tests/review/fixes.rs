@@ -25,6 +25,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
     let mut cycle = member(&json!({"$ref": "#/$defs/Link"}));
     cycle["$defs"] = json!({"Link": chain(json!({"$ref": "#/$defs/Link"}))});
     let unrolled = member(&chain(chain(none.clone())));
+    let many = |each: Value| object(Value::from_iter((0..16).map(|it| (format!("n{it}"), each.clone()))));
     let members = [
         ("keep the length to 1999", string(5000), string(1999)),
         ("keep the count to 1997", list(5000), list(1997)),
@@ -35,6 +36,7 @@ fn fixes() -> Vec<(&'static str, Value, Value)> {
         ("use an integer", range("number", 0.into(), 1.into()), whole(0, 100)),
         ("give each end once", range("integer", 0.5.into(), 3.into()), whole(1, 3)),
         ("give the range that is meant", range("number", 0.into(), 1e300.into()), range("number", 0.into(), 9.into())),
+        ("give the ranges that are meant", many(whole(i32::MIN.into(), i32::MAX as u64)), many(whole(0, 1000))),
         ("give the bound that is meant", list(1_000_000), list(20)),
         ("correct the bounds", whole(5, 1), whole(1, 5)),
         ("replace it with the `minimum`", json!({"type": "integer", "format": "int64"}), whole(0, 100)),

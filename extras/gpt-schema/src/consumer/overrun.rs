@@ -11,7 +11,7 @@ use super::{
     view::{edits, make_monotone, view},
     words::{is_vast, kin},
 };
-use crate::keyword::{self, descendants};
+use crate::keyword::{self, descendants, entries};
 
 /// How much more each bound allows. A model writes whole tokens, and ends its string if the next one has no room.
 const ROOM: [(&str, u64); 3] = [("maxLength", 16), ("maxItems", 1), ("maxProperties", 1)];
@@ -26,11 +26,20 @@ pub fn let_overruns_show(schema: &mut Value, consumers: &[Consumer]) {
     let counts_digits =
         consumers.contains(&Consumer::LlamaCpp) || consumers.contains(&Consumer::Ollama);
     let pointers = Vec::from_iter(descendants(schema, "").into_iter().map(|it| it.0));
+    let mut long = Vec::new();
     for pointer in pointers {
         if let Some(Value::Object(inner)) = schema.pointer_mut(&pointer) {
-            widen(inner, counts_digits);
+            let farthest = farthest(inner);
+            if widen(inner)
+                && counts_digits
+                && farthest >= 1e15
+                && inner.get("type") == Some(&json!("integer"))
+            {
+                long.push((pointer, farthest));
+            }
         }
     }
+    allow_long_integers(schema, &long);
     for &consumer in consumers {
         // That can be past what the consumer takes. The description has the true bound already.
         for edit in edits(schema, consumer) {
@@ -44,24 +53,15 @@ pub fn let_overruns_show(schema: &mut Value, consumers: &[Consumer]) {
     }
 }
 
-fn widen(schema: &mut Map<String, Value>, counts_digits: bool) {
+/// Tells whether `schema` is one whose bounds may move.
+fn widen(schema: &mut Map<String, Value>) -> bool {
     // A tuple's size is its shape, and so are listed values.
     let is_shape = ["prefixItems", "enum", "const"]
         .iter()
         .any(|it| schema.contains_key(*it));
     if is_shape || schema.get("items").is_some_and(Value::is_array) {
-        return;
+        return false;
     }
-    let end = |keywords: [&str; 2]| keywords.iter().find_map(|it| schema.get(*it)?.as_f64());
-    let ends = [
-        ["minimum", "exclusiveMinimum"],
-        ["maximum", "exclusiveMaximum"],
-    ]
-    .map(end);
-    let farthest = ends
-        .into_iter()
-        .map(|it| it.map_or(f64::INFINITY, f64::abs))
-        .fold(0.0, f64::max);
     let wider = ROOM.map(|(keyword, more)| {
         let most = schema.get(keyword).filter(|it| !is_vast(keyword, it))?;
         Some((
@@ -75,14 +75,41 @@ fn widen(schema: &mut Map<String, Value>, counts_digits: bool) {
     // Held to this, a model that repeats an item would have to write another.
     loosen(schema, "uniqueItems");
     schema.extend(wider.into_iter().flatten());
-    if counts_digits && farthest >= 1e15 && schema.get("type").is_some_and(|it| it == "integer") {
-        if farthest <= WIDEST as f64 {
-            schema.insert("minimum".into(), json!(-WIDEST));
-            schema.insert("maximum".into(), json!(WIDEST));
-        } else if !schema.contains_key("anyOf") {
-            let long = json!({"type": "integer", "minimum": -WIDEST, "maximum": WIDEST});
-            schema.shift_remove("type");
-            schema.insert("anyOf".into(), json!([long, {"type": "integer"}]));
+    true
+}
+
+/// How far from zero a number's range goes.
+fn farthest(schema: &Map<String, Value>) -> f64 {
+    let end = |keywords: [&str; 2]| {
+        let end = keywords.iter().find_map(|it| schema.get(*it)?.as_f64());
+        end.map_or(f64::INFINITY, f64::abs)
+    };
+    end(["minimum", "exclusiveMinimum"]).max(end(["maximum", "exclusiveMaximum"]))
+}
+
+/// Gives the widest range to each integer of `long`, which has its pointer and how far its own range went.
+///
+/// Several share one definition, since Ollama crashes on a grammar with six such ranges.
+fn allow_long_integers(root: &mut Value, long: &[(String, f64)]) {
+    let mut widest = json!({"type": "integer", "minimum": -WIDEST, "maximum": WIDEST});
+    if long.len() > 1 {
+        let mut name = "LongInteger".to_owned();
+        while root["$defs"].get(&name).is_some() {
+            name.push('0');
         }
+        let reference = json!({"$ref": format!("#/$defs/{name}")});
+        root["$defs"][name] = std::mem::replace(&mut widest, reference);
+    }
+    for (pointer, farthest) in long {
+        let Some(Value::Object(schema)) = root.pointer_mut(pointer) else {
+            continue;
+        };
+        let range = match *farthest <= WIDEST as f64 {
+            true => widest.clone(),
+            false if schema.contains_key("anyOf") => continue,
+            false => json!({"anyOf": [widest, {"type": "integer"}]}),
+        };
+        schema.shift_remove("type");
+        schema.extend(entries(&range).map(|(key, value)| (key.to_owned(), value.clone())));
     }
 }

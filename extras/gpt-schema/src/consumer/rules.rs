@@ -482,6 +482,9 @@ pub const RULES: &[Rule] = &[
         mend: Edit(mend::unwrap_lone_references), reshape: Some(Reshape::Members), ..RULE },
     Rule { who: &[(Anthropic, Warns, Report)], when: |s| s.is_root() && s.all.bytes >= 7000,
         effect: "limits a grammar's size, and has refused a schema of 7 KB", fix: SMALLER, ..FIRM },
+    Rule { who: &[(Ollama, Warns, Run)], when: |s| s.is_root() && s.all.range_bytes >= 28_000,
+        effect: "may crash on the grammar of this many wide ranges of integers",
+        fix: "give the ranges that are meant, or define each range once and refer to it", ..FIRM },
 ];
 
 fn is_parameter_name(name: &str) -> bool {

@@ -189,6 +189,8 @@ pub struct Totals {
     pub enum_values: usize,
     /// In the names of members and definitions, and in listed values.
     pub characters: usize,
+    /// About how many bytes of llama.cpp's grammar the ranges of integers take.
+    pub range_bytes: usize,
     /// The least `maxItems` that, with the smaller ones, sums past what Gemini takes.
     pub too_many_items: Option<u64>,
     /// Objects within objects, with references not followed.
@@ -220,6 +222,7 @@ impl Totals {
             totals.characters += definitions.sum::<usize>() + site.listed_characters();
             totals.optional_members += usize::from(site.is_optional);
             totals.enum_values += elements(&site.schema["enum"]).len();
+            totals.range_bytes += range_bytes(site.schema);
             max_items.extend(keyword::count(&site.schema["maxItems"]));
             if let Some(reference) = site.schema["$ref"].as_str()
                 && *rule_names.entry(rule_name(reference)).or_insert(reference) != reference
@@ -235,6 +238,15 @@ impl Totals {
         });
         totals
     }
+}
+
+/// The grammar of each end grows with the square of its digits.
+fn range_bytes(schema: &Value) -> usize {
+    let ends = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
+    let ends =
+        (ends.iter().filter(|_| schema["type"] == "integer")).filter_map(|it| schema[it].as_f64());
+    let digits = ends.map(|it| it.abs().log10().min(18.0) as usize + 1);
+    digits.map(|it| 13 * it * it).sum()
 }
 
 /// Each run of other characters than `[A-Za-z0-9-]` becomes one `-`.
