@@ -77,6 +77,8 @@ async fn stress_a_thousand_connections_half_of_them_slow() {
     let wall = Wall::start(&db);
     let (mut slow, mut honest) = (JoinSet::new(), JoinSet::new());
     for number in 0..500 {
+        // If the listener's queue overflows, a silent client can wait on a connection that the server never got.
+        sleep(Duration::from_millis(2)).await;
         slow.spawn(timeout(
             Duration::from_secs(30),
             misbehave(wall.client.clone(), number),
