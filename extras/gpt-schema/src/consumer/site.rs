@@ -242,9 +242,10 @@ impl Totals {
 
 /// The grammar of each end grows with the square of its digits.
 fn range_bytes(schema: &Value) -> usize {
-    let ends = ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"];
-    let ends =
-        (ends.iter().filter(|_| schema["type"] == "integer")).filter_map(|it| schema[it].as_f64());
+    let ends = (super::words::ENDS
+        .iter()
+        .filter(|_| schema["type"] == "integer"))
+    .filter_map(|it| schema[it].as_f64());
     let digits = ends.map(|it| it.abs().log10().min(18.0) as usize + 1);
     digits.map(|it| 13 * it * it).sum()
 }

@@ -6,6 +6,9 @@ use crate::keyword::{self, elements, entries};
 
 pub const SAFE_INTEGER: f64 = gpt_form::keyword::MAX_SAFE as f64;
 
+/// The keywords that end a number's range.
+pub const ENDS: &[&str] = &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+
 const OPENING: &str = "Must have ";
 
 const COUNTS: &[([&str; 2], &str)] = &[
